@@ -1,0 +1,3 @@
+from linklab.cli import main
+
+main()

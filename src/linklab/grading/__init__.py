@@ -1,0 +1,1 @@
+"""Grade submissions for nbgrader: rebuild each, run it confined, judge it outside."""
