@@ -1,8 +1,11 @@
 from . import data as data
 from . import explore as explore
+from .data.prices import read_prices as read_prices
 from .exercises import Case as Case
 from .exercises import Choices as Choices
 from .exercises import Function as Function
 from .exercises import Question as Question
 from .exercises import check as check
 from .exercises import seal as seal
+from .study.scores import score_card as score_card
+from .study.solutions import solution as solution
