@@ -7,5 +7,6 @@ from .exercises import Function as Function
 from .exercises import Question as Question
 from .exercises import check as check
 from .exercises import seal as seal
+from .study.drills.widget import drills as drills
 from .study.scores import score_card as score_card
 from .study.solutions import solution as solution

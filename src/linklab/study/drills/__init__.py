@@ -1,0 +1,1 @@
+"""Questions to do by hand, with fresh numbers. Only `widget` knows about the screen."""
