@@ -5,11 +5,11 @@ RIGHT: dict[str, list[str]] = {}
 MISTAKES: dict[str, list[tuple[str, str]]] = {}
 
 
-def _answers(signature, *, right, mistakes, given=""):
-    """Record a function's answers. Each follows the `given` lines, and returns its last line."""
+def _answers(signature, *, right, mistakes):
+    """Record a function's answers. Each is a body, whose last line is the value to return."""
 
     def source(body):
-        *steps, result = [*given.splitlines(), *body.splitlines()]
+        *steps, result = body.splitlines()
         return "\n    ".join([f"def {signature}:", *steps, f"return {result}"]) + "\n"
 
     name = signature.partition("(")[0]
@@ -270,4 +270,259 @@ _answers(
         "'c'": "a coin",
         "'e'": "chance that the slope is zero",
     },
+)
+
+# Lab 2
+
+_NEW_P = "new = stats.logistic.cdf(stats.logistic.ppf(p) + beta)\n"
+_answers(
+    "exact_change(p, beta)",
+    right=[
+        _NEW_P + "new - p",
+        "p * (1 - p) * math.expm1(beta) / (1 + p * math.expm1(beta))",
+        "np.diff(1 / (1 + (1 - p) / p * np.exp([0, -beta])))",
+    ],
+    mistakes={
+        "beta / 4": "β/4",
+        "p * (1 - p) * beta": "the tangent",
+        _NEW_P + "new": "the new probability itself",
+        "np.exp(beta)": "the odds ratio, a factor",
+        "p * np.exp(beta) - p": "probability was multiplied",
+        _NEW_P + "p - new": "wrong way round",
+        _NEW_P + "abs(new - p)": "sign is lost",
+        _NEW_P + "new / p - 1": "proportional change",
+    },
+)
+_answers(
+    "risk_ratio(p, beta)",
+    right=[
+        _NEW_P + "new / p",
+        "math.exp(beta) / (1 - p + p * math.exp(beta))",
+        "np.array(1 / (p + (1 - p) * np.exp(-beta)))",
+    ],
+    mistakes={
+        "np.exp(beta)": "the odds ratio",
+        _NEW_P + "new": "the new probability itself",
+        _NEW_P + "new - p": "the difference",
+        _NEW_P + "p / new": "upside down",
+        _NEW_P + "new / p - 1": "proportional change",
+        "1 + (1 - p) * beta": "the tangent",
+    },
+)
+_answers(
+    "auc(y, p)",
+    right=[
+        "pairs = [(a, b) for a in p[y == 1] for b in p[y == 0]]\n"
+        "sum(1 if a > b else 0.5 if a == b else 0 for a, b in pairs) / len(pairs)",
+        "stats.mannwhitneyu(p[y == 1], p[y == 0]).statistic / y.sum() / (1 - y).sum()",
+        "(pd.Series(p).rank()[y == 1].mean() - (y.sum() + 1) / 2) / (y == 0).sum()",
+        "cuts = [np.inf, *np.unique(p)[::-1]]\n"
+        "np.trapezoid(*([np.mean(p[y == k] >= cut) for cut in cuts] for k in (1, 0)))",
+    ],
+    mistakes={
+        "(np.mean(p[y == 1] > 0.5) + np.mean(p[y == 0] <= 0.5)) / 2": "0/1 predictions",
+        "(1 - np.sign(p[y == 1, None] - p[y == 0]).mean()) / 2": "1 − AUC",
+        "np.mean(p[y == 1, None] > p[y == 0])": "Ties are counted as losses",
+        "np.mean(p[y == 1, None] >= p[y == 0])": "Ties are counted as wins",
+        "ranks = stats.rankdata(p, method='ordinal')\n"
+        "np.mean(ranks[y == 1, None] > ranks[y == 0])": "order of the rows",
+        "gaps = p[y == 1, None] - p[y == 0]\nnp.mean(gaps[gaps != 0] > 0)": "left out",
+        "stats.mannwhitneyu(p[y == 1], p[y == 0]).statistic": "number of pairs won",
+        "np.mean((p > 0.5) == y)": "the accuracy",
+    },
+)
+_BINS = "bins = [(low < p) & (p < high) for low, high in zip(edges, edges[1:])]\n"
+_answers(
+    "observed_rates(y, p, edges)",
+    right=[
+        _BINS + "tuple(sum(y[inside]) / sum(inside) for inside in bins)",
+        "pd.Series(y).groupby(pd.cut(p, edges)).mean()",
+        "stats.binned_statistic(p, y, bins=edges).statistic",
+        "np.histogram(p, edges, weights=y)[0] / np.histogram(p, edges)[0]",
+    ],
+    mistakes={
+        _BINS + "[p[inside].mean() for inside in bins]": "means of p",
+        _BINS + "[y[inside].sum() for inside in bins]": "counts of ones",
+        _BINS + "[y[inside].sum() / len(y) for inside in bins]": "size of the whole sample",
+        _BINS + "[y[inside].sum() / y.sum() for inside in bins]": "share of all the ones",
+        _BINS + "[inside.mean() for inside in bins]": "how full each bin is",
+        _BINS + "[1 - y[inside].mean() for inside in bins]": "shares of zeros",
+        _BINS + "[y[inside].mean() for inside in bins[:-1]]": "last bin is missing",
+        "[y[p < high].mean() for high in edges[1:]]": "lower edge",
+    },
+)
+_answers(
+    "best_threshold(cost_false_alarm, cost_miss)",
+    right=[
+        "1 / (1 + cost_miss / cost_false_alarm)",
+        "stats.logistic.cdf(math.log(cost_false_alarm) - math.log(cost_miss))",
+        "from scipy import optimize\n"
+        "optimize.brentq(lambda p: p * cost_miss - (1 - p) * cost_false_alarm, 0, 1)",
+    ],
+    mistakes={
+        "0.5": "cost the same",
+        "cost_miss / (cost_false_alarm + cost_miss)": "costs are swapped",
+        "cost_false_alarm / cost_miss": "break-even odds",
+        "cost_miss / cost_false_alarm": "how many false alarms",
+        "cost_false_alarm / cost_false_alarm + cost_miss": "brackets are missing",
+    },
+)
+_answers(
+    "expected_count(alpha, beta, x, exposure)",
+    right=[
+        "math.exp(alpha + beta * x + math.log(exposure))",
+        "np.array(exposure * np.exp(alpha) * np.exp(beta) ** x)",
+        "stats.poisson(math.e ** np.dot([alpha, beta], [1, x])).mean() * exposure",
+    ],
+    mistakes={
+        "np.exp(alpha + beta * x)": "exposure is missing",
+        "np.exp(alpha + beta * x + exposure)": "not logged",
+        "np.exp(alpha + beta * x) * np.log(exposure)": "logged twice",
+        "np.exp(alpha + beta * x) / exposure": "divided by the exposure",
+        "np.exp((alpha + beta * x) * exposure)": "multiplies the score",
+        "(alpha + beta * x) * exposure": "exponential is missing",
+        "alpha + beta * x + np.log(exposure)": "logarithm of the expected count",
+    },
+)
+_POISSON = "sm.GLM({}, sm.add_constant(x), sm.families.Poisson(), {}).fit().params".format
+_answers(
+    "fit_rate(counts, x, exposure)",
+    right=[
+        _POISSON("counts", "offset=np.log(exposure)"),
+        _POISSON("counts / exposure", "var_weights=exposure"),
+        "smf.poisson('n ~ x', pd.DataFrame({'n': counts, 'x': x}), exposure=exposure).fit().params",
+        "from scipy import optimize\n"
+        "loss = lambda b: -stats.poisson.logpmf(counts, exposure * np.exp(b[0] + b[1] * x)).sum()\n"
+        "tuple(optimize.minimize(loss, [0, 0], method='Nelder-Mead').x)",
+    ],
+    mistakes={
+        _POISSON("counts", ""): "exposure is missing",
+        _POISSON("counts", "offset=exposure"): "not logged",
+        _POISSON("counts", "exposure=np.log(exposure)"): "logged twice",
+        _POISSON("counts", "exposure=exposure, offset=np.log(exposure)"): "counted twice",
+        _POISSON("counts / exposure", ""): "equal weight",
+        "X = sm.add_constant(np.c_[x, np.log(exposure)])\n"
+        "sm.Poisson(counts, X).fit().params[:2]": "coefficient of its own",
+        "sm.GLM(counts, sm.add_constant(x), offset=np.log(exposure)).fit().params": "straight line",
+        "sm.Poisson(counts, x, exposure=exposure).fit().params": "no intercept",
+        "np.exp(" + _POISSON("counts", "exposure=exposure") + ")": "rate and the rate ratio",
+    },
+)
+_CHI2 = "chi2 = ((y - mu) ** 2 / mu).sum()\n"
+_answers(
+    "dispersion(y, mu, n_params)",
+    right=[
+        "math.fsum((a - b) ** 2 / b for a, b in zip(y, mu)) / (len(y) - n_params)",
+        "residuals = (y - mu) / np.sqrt(mu)\nnp.array(residuals @ residuals / (y.size - n_params))",
+        "stats.chisquare(y, mu, sum_check=False).statistic / (len(y) - n_params)",
+    ],
+    mistakes={
+        "y.var() / y.mean()": "variance of the counts over their mean",
+        "y.var(ddof=1) / y.mean()": "variance of the counts over their mean",
+        _CHI2 + "chi2 / len(y)": "χ²/n",
+        _CHI2 + "chi2": "χ² itself",
+        _CHI2 + "chi2 / (len(y) - n_params - 1)": "includes the intercept",
+        _CHI2 + "chi2 / (len(y) - 1)": "n − 1",
+        _CHI2 + "chi2 / len(y) - n_params": "brackets are missing",
+        _CHI2 + "np.sqrt(chi2 / (len(y) - n_params))": "square root of the dispersion",
+        "((y - mu) ** 2).sum() / (len(y) - n_params)": "not scaled",
+        "(((y - mu) / mu) ** 2).sum() / (len(y) - n_params)": "square of its mean",
+        "sm.families.Poisson().deviance(y, mu) / (len(y) - n_params)": "the deviance",
+    },
+)
+_answers(
+    "corrected_se(se, dispersion)",
+    right=["se * dispersion**0.5", "np.sqrt([dispersion * se**2])", "(se / dispersion**-0.5,)"],
+    mistakes={
+        "se * dispersion": "no square root",
+        "se / np.sqrt(dispersion)": "was divided",
+        "np.sqrt(se * dispersion)": "covers the standard error too",
+        "se**2 * dispersion": "corrected variance",
+        "np.sqrt(dispersion)": "the factor alone",
+        "se": "unchanged",
+    },
+)
+_answers(
+    "pinball_loss(y, q, tau)",
+    right=[
+        "sum(tau * (a - b) if a > b else (1 - tau) * (b - a) for a, b in zip(y, q)) / len(y)",
+        "np.array(np.maximum(tau * (y - q), (tau - 1) * (y - q)).mean())",
+        "misses = pd.Series(y - q)\n(misses.abs() / 2 + (tau - 0.5) * misses).mean()",
+    ],
+    mistakes={
+        "np.mean((y - q) * (1 - tau - (y < q)))": "τ is reversed",
+        "np.mean(abs(y - q))": "unweighted",
+        "np.mean(abs(y - q)) / 2": "the median's",
+        "np.sum((y - q) * (tau - (y < q)))": "the sum",
+        "(y - q) * (tau - (y < q))": "one loss for each",
+        "np.mean((y - q) * abs(tau - (y < q)))": "negative losses",
+        "np.mean((y - q) ** 2 * abs(tau - (y < q)))": "are squared",
+        "np.mean(tau * np.maximum(y - q, 0))": "Only the outcomes above",
+        "np.mean((1 - tau) * np.maximum(q - y, 0))": "Only the outcomes below",
+    },
+)
+_QUANTILE = "sm.QuantReg({}, sm.add_constant({})).fit({}).params".format
+_MINIMISE = (
+    "from scipy import optimize\n"
+    "loss = lambda b: np.mean((miss := y - b[0] - b[1] * x) * (tau - (miss < 0)))\n"
+    "optimize.minimize(loss, {}).x"
+).format
+_answers(
+    "fit_quantile(y, x, tau)",
+    right=[
+        _QUANTILE("y", "x", "tau"),
+        "from scipy import optimize\nn = len(y)\n"
+        "costs = np.r_[0, 0, np.full(n, tau), np.full(n, 1 - tau)]\n"
+        "rows = np.c_[np.ones(n), x, np.eye(n), -np.eye(n)]\n"
+        "bounds = [(None, None)] * 2 + [(0, None)] * 2 * n\n"
+        "list(optimize.linprog(costs, A_eq=rows, b_eq=y, bounds=bounds).x[:2])",
+        _MINIMISE("[0, 0]"),
+        _MINIMISE("[0, 0], method='Nelder-Mead'"),
+        _MINIMISE("np.polyfit(x, y, 1)[::-1], method='Nelder-Mead'"),
+    ],
+    mistakes={
+        _QUANTILE("y", "x", "tau=tau"): "the median",
+        _QUANTILE("y", "x", "1 - tau"): "the wrong tail",
+        "-" + _QUANTILE("y", "x", "tau"): "Both signs",
+        _QUANTILE("-y", "x", "tau"): "turned into losses",
+        _QUANTILE("x", "y", "tau"): "are swapped",
+        "np.polyfit(x, y, 1)[::-1]": "least squares",
+        "sm.QuantReg(y, x).fit(tau).params": "no intercept",
+    },
+)
+_answers(
+    "breach_rate(returns, q)",
+    right=[
+        "len([1 for a, b in zip(returns, q) if a < b]) / len(returns)",
+        "np.array(np.count_nonzero(q - returns > 0) / q.size)",
+        "pd.Series(returns).lt(q).mean()",
+    ],
+    mistakes={
+        "np.mean(returns > q)": "days above",
+        "np.mean(returns < -q)": "sign of q is reversed",
+        "np.mean(returns > -q)": "the wrong tail",
+        "np.mean(abs(returns) > abs(q))": "Both tails",
+        "np.sum(returns < q)": "a count",
+        "np.mean(returns < q.mean())": "average forecast",
+        "np.mean(returns < 0)": "every losing day",
+    },
+)
+_choices(
+    "choose_a_model",
+    {
+        "margin": "quantile",
+        "cards": "logit",
+        "settlement": "negative binomial",
+        "fund": "linear",
+        "fleet": "Poisson with offset",
+    },
+    [
+        ("margin", "linear", "Not `linear`"),
+        ("margin", "logit", "Not `logit`"),
+        ("cards", "Poisson with offset", "Not `Poisson with offset`"),
+        ("settlement", "Poisson", "For `settlement`"),
+        ("fund", "quantile", "Not `quantile`"),
+        ("fleet", "Poisson", "For `fleet`"),
+        ("fleet", "negative binomial", "Not `negative binomial`"),
+    ],
 )
