@@ -79,7 +79,8 @@ def test_three_hints_leave_something_to_do(loaded):
     assert f'linklab.solution("{loaded.item.name}")' in hints
     sketches = re.search("```python\n(.*?)```", hints, re.DOTALL)[1].split("\n\n\n")
     assert len(sketches) == len(loaded.item.parts)
-    assert all("___" in sketch for sketch in sketches)
+    # Three underscores would not do: IPython keeps an earlier output under that name.
+    assert all("____" in sketch for sketch in sketches)
 
 
 def test_answers_are_documented_functions_with_nothing_outside_their_solutions(loaded):

@@ -227,6 +227,9 @@ _answers(
     ],
     mistakes={
         _DAYS("(days.r > 0).astype(int)") + "smf.logit('up ~ r', days).fit().params": "look-ahead",
+        "sm.GLM(returns > 0, sm.add_constant(returns), sm.families.Binomial()).fit().params": (
+            "look-ahead"
+        ),
         _LOGIT("returns[1:] > 0", "returns[1:]"): "look-ahead",
         _LOGIT("returns[:-1] > 0", "returns[:-1]"): "look-ahead",
         _LOGIT("returns[:-1] > 0", "returns[1:]"): "the wrong way",
