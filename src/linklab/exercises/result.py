@@ -54,9 +54,11 @@ class Result:
             f"{with_code(mark.message)}</div>"
             for mark in self.marks
         )
+        # MathJax must leave the messages alone: they quote the student's own text.
         return (
-            f'<div class="linklab-result" style="border-left:4px solid {_COLOURS[self.verdict]};'
-            f'padding:.3em .8em;line-height:1.5"><b>{html.escape(self._title())}</b>{rows}</div>'
+            '<div class="linklab-result tex2jax_ignore mathjax_ignore" style="line-height:1.5;'
+            f'padding:.3em .8em;border-left:4px solid {_COLOURS[self.verdict]}">'
+            f"<b>{html.escape(self._title())}</b>{rows}</div>"
         )
 
     def output(self) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class Canvas:
     def __init__(self, draw: Draw, height: float, settings: Mapping[str, Any]) -> None:
         with mpl.rc_context(STYLE):
             self.figure = Figure((WIDTH_INCHES, height), DOTS_PER_INCH, layout="tight")
-            self._agg: Any = FigureCanvasAgg(self.figure)
+            self._agg = FigureCanvasAgg(self.figure)
             self._move = draw(self.figure)
             self._move(**settings)
             self._agg.draw()

@@ -1,0 +1,1 @@
+"""Where nbgrader calls in. `nbgrader_config.py` names each of these."""

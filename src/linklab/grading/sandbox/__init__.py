@@ -1,0 +1,1 @@
+"""Run untrusted cells in a confined fork of a warm process. Nothing here knows of marks."""
