@@ -30,6 +30,7 @@ class Function:
 
     `key` is a right answer, from which the values of the `hidden` inputs are computed; both
     belong in a hidden-test region. `example` is shown with the student's value, and not marked.
+    `advice` follows a wrong value that matches no known mistake.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Function:
     points: float
     cases: Sequence[Case]
     example: Inputs | None = None
+    advice: str = ""
     tolerance: float = 1e-4
     hidden: Sequence[Inputs] = ()
     key: Callable[..., Any] | None = None

@@ -118,7 +118,7 @@ def _diagnosis(part: Function, case: Case, outcome: Outcome) -> str:
         return "The numbers are right, in the reverse order."
     if any(agrees(got, [round(x, digits) for x in expected], 1e-9) for digits in (2, 3)):
         return "That is the right value, rounded. Return it with all its digits."
-    return ""
+    return part.advice
 
 
 def _judge_choices(part: Choices, outcome: Outcome) -> list[Mark]:

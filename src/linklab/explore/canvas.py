@@ -80,8 +80,11 @@ class Explorer:
 
     def _panel(self, canvas: Canvas) -> ipywidgets.VBox:
         inputs = {name: control.widget(self.start[name]) for name, control in self.controls.items()}
-        picture = ipywidgets.Image(
-            format="jpeg", tooltip=self.alt, layout={"width": "100%", "margin": "4px 0"}
+        picture = ipywidgets.Image(format="jpeg", layout={"width": "100%", "margin": "4px 0"})
+        # An image widget takes no alt text, so screen readers get it just before the picture.
+        alt = ipywidgets.HTML(
+            html.escape(self.alt),
+            layout={"height": "1px", "width": "1px", "overflow": "hidden", "margin": "0"},
         )
         sentence = ipywidgets.HTML(layout={"min_height": "3.2em"})
 
@@ -98,7 +101,7 @@ class Explorer:
             widget.observe(repaint, "value")
         repaint()
         panel = ipywidgets.VBox(
-            [*inputs.values(), picture, sentence], layout={"max_width": f"{SCREEN_WIDTH}px"}
+            [*inputs.values(), alt, picture, sentence], layout={"max_width": f"{SCREEN_WIDTH}px"}
         )
         panel.add_class("linklab-explorer")
         return panel
