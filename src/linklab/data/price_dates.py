@@ -38,6 +38,8 @@ SPELLINGS = [
         ("serial number", r"(?P<day>[1-6]\d{4})(?:[.,]\d+)?"),
     ]
 ]
+# Midnight is a label for the day. Any other time may have been converted from another zone.
+ZONED_TIME = re.compile(r"[ T](?!0?0:00)\d\d?:\d\d[\d:.]* ?(?:Z|UTC|GMT|[+-]\d)")
 
 
 class Cell(NamedTuple):

@@ -14,7 +14,7 @@ from linklab.data.price_columns import (
     read_price_table,
     refuse_several_tickers,
 )
-from linklab.data.price_dates import Cell, read_dates
+from linklab.data.price_dates import ZONED_TIME, Cell, read_dates
 from linklab.data.price_numbers import is_missing, read_numbers
 from linklab.data.table import Table
 
@@ -41,13 +41,13 @@ def read_prices(
     path = Path(path).expanduser()
     table = read_price_table(path, column)
     try:
-        prices, omissions = _prices_in(table, column, dayfirst, decimal)
+        prices, remarks = _prices_in(table, column, dayfirst, decimal)
     except ValueError as error:
         raise ValueError(f"In {path.name}, {error}") from None
     print(
         f"Read {_count(len(prices), 'price')} from the column {prices.name!r} of {path.name}, "
         f"{prices.index[0]:%Y-%m-%d} to {prices.index[-1]:%Y-%m-%d}.",
-        *omissions,
+        *remarks,
         sep="\n",
     )
     return prices
@@ -73,13 +73,15 @@ def _prices_in(
     _refuse_repeats(date_cells, dates)
     values = read_numbers([value for _, value in priced], decimal)
 
-    omissions = []
+    remarks = []
     if unpriced := [value.line for _, value in rows if is_missing(value.text)]:
-        omissions.append(_left_out(unpriced, "without a price"))
+        remarks.append(_left_out(unpriced, "without a price"))
     if footer:
-        omissions.append(_left_out(footer, "without a date at the foot of the file"))
+        remarks.append(_left_out(footer, "without a date at the foot of the file"))
+    if zoned := next((cell for cell in date_cells if ZONED_TIME.search(cell.text)), None):
+        remarks.append(f"Dates are taken as written, whatever their time zone, as on {zoned}.")
     index = pd.DatetimeIndex(dates, name="date").as_unit("us")
-    return pd.Series(values, index, dtype=float, name=price.label).sort_index(), omissions
+    return pd.Series(values, index, dtype=float, name=price.label).sort_index(), remarks
 
 
 def _refuse_repeats(cells: list[Cell], dates: list[date]) -> None:

@@ -19,6 +19,7 @@ HEADER_DEPTH = 50
 # On a tie the first wins, since a comma is the likeliest to be part of a cell.
 SEPARATORS = "\t;,"
 DECLARED_SEPARATOR = re.compile(r'\s*"?sep=(.)"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
+ENCODINGS = ["utf-8", "windows-1252"]
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SAVE_AS_CSV = 'Open it in a spreadsheet and save it as "CSV UTF-8".'
 
@@ -87,7 +88,8 @@ def _read_text(path: Path) -> str:
         raise ValueError(f"{path.name} is an Excel workbook or a zip file, not text. {SAVE_AS_CSV}")
     if len(content) > MAX_BYTES:
         raise ValueError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    # Given no bytes at all, the library logs a false warning.
+    decoded = UnicodeDammit(content or b" ", user_encodings=ENCODINGS).unicode_markup
     if decoded is None or "\0" in decoded or "\ufffd" in decoded:
         raise ValueError(f"{path.name} cannot be read as text. {SAVE_AS_CSV}")
     text = decoded.replace("\r\n", "\n").replace("\r", "\n").rstrip()
