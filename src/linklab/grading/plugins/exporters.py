@@ -25,7 +25,7 @@ class GradeClass(NotebookExporter):
     def __init__(self, *, parent: BaseConverter, **options: Any) -> None:
         from linklab.grading.batch import grade_class
 
-        super().__init__(parent=parent, **options)
+        super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
         with _reporting(parent):
             if parent.config.Execute.get("enabled") is False:
                 raise ValueError("--no-execute would take marks from outputs that a student saved.")
@@ -42,7 +42,7 @@ class WriteFeedback(NotebookExporter):
     def __init__(self, *, parent: BaseConverter, **options: Any) -> None:
         from linklab.grading.feedback import write_feedback
 
-        super().__init__(parent=parent, **options)
+        super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
         with _reporting(parent):
             for assignment in _assignments(parent):
                 pages = write_feedback(parent, assignment)
@@ -54,7 +54,7 @@ class CheckSourceFirst(NotebookExporter):
     """Finds a fault in `source/` while the old release still stands: nbgrader deletes it first."""
 
     def __init__(self, *, parent: BaseConverter, **options: Any) -> None:
-        super().__init__(parent=parent, **options)
+        super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
         coursedir = parent.coursedir
         with _reporting(parent):
             for assignment in _assignments(parent):
