@@ -8,6 +8,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
+  - beautifulsoup4>=4.13
   - filelock>=3.16
   - ipywidgets>=8.1,<9
   - jinja2>=3.1
@@ -17,6 +18,7 @@ dependencies:
   - markdown-it-py>=3
   - matplotlib-base>=3.10
   - mdit-py-plugins>=0.4
+  - msgspec>=0.19
   - nbgrader>=0.9.5,<0.10
   - nh3>=0.3
   - numpy>=2.2

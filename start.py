@@ -65,8 +65,9 @@ def install(target: str) -> None:
     record = {key: value for key, value in record.items() if key == "folder" or value == digest}
     RECORD.write_text(json.dumps(record))
     print("Installing linklab and its libraries. This takes a few minutes, once.", flush=True)
-    pip = [PYTHON, "-m", "pip", "install", "--constraint", "constraints.txt", "--editable", target]
-    if subprocess.call(pip, cwd=ROOT):
+    # Wheels only: a learner's machine has no compiler, and an older wheel is better than none.
+    pip = [PYTHON, "-m", "pip", "install", "--only-binary=:all:", "--constraint=constraints.txt"]
+    if subprocess.call([*pip, "--editable", target], cwd=ROOT):
         sys.exit(
             "The installation did not finish; pip's reason is above. This step needs the "
             "network. Run the same command again, and it will carry on."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from jupyter_server.serverapp import ServerApp
+from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
 #: Opens the first lesson, and turns off whatever in Lab would use the network, and nbgrader's
@@ -15,7 +15,7 @@ SETTINGS = Path(__file__).with_name("jupyter")
 
 def split_arguments(words: Sequence[str]) -> tuple[Path | None, list[str]]:
     """Tell the folder from JupyterLab's options: in `--port 8890`, the number is no folder."""
-    flags = {*LabApp.flags, *ServerApp.flags}
+    flags = {*LabApp.flags, *serverapp.flags}
     folders: list[str] = []
     options: list[str] = []
     for before, word in pairwise(["", *words]):

@@ -1,5 +1,6 @@
 """Mark a typed answer. What may be only a matter of notation is queried, never marked wrong."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,9 +31,8 @@ def mark(question: Question, text: str) -> Reply:
     close = abs(value - answer) < place + question.slack - _FLOAT_NOISE
     for words, slip in problem.mistakes.items():
         # A coarse answer that could be the right one is a known mistake only if it is just that.
-        if _rounds_to(
-            slip, 0 if close else MISTAKE_SLACK * abs(slip), value, 0 if close else place
-        ):
+        slack, fineness = (0, precision(slip) / 10) if close else (MISTAKE_SLACK * abs(slip), place)
+        if _rounds_to(slip, slack, value, fineness):
             return Reply("wrong", words)
     if close:
         return Reply(
@@ -54,4 +54,4 @@ def mark(question: Question, text: str) -> Reply:
 
 def _rounds_to(exact: float, slack: float, value: float, place: float) -> bool:
     """Dropped zeros are understood: 0.6 is taken for 0.60, so it answers 0.599 but not 0.62."""
-    return abs(value - exact) <= slack + min(place, precision(exact)) / 2 + _FLOAT_NOISE
+    return abs(value - exact) <= slack + min(place or math.inf, precision(exact)) / 2 + _FLOAT_NOISE

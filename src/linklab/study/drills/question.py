@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -26,19 +26,20 @@ class Problem:
 
 
 class Working:
-    """The lines of a calculation. It can round one step, as someone with a pencil would."""
+    """The lines of a calculation. It can round some steps, as someone with a pencil would."""
 
-    def __init__(self, rounded_step: int | None = None) -> None:
+    def __init__(self, rounded: Collection[int] = (), place: float = 0.01, halves: int = 1) -> None:
+        """`halves` is 1 to round a half up, and −1 to round it down."""
         self.lines: list[str] = []
-        self._rounded_step = rounded_step
+        self._rounded, self._place, self._halves = rounded, place, halves
 
     def note(self, sentence: str) -> None:
         self.lines.append(sentence)
 
     def step(self, label: str, arithmetic: str, value: float) -> float:
-        if len(self.lines) == self._rounded_step:
-            place = min(0.01, precision(value))
-            value = round(value / place) * place
+        if len(self.lines) in self._rounded:
+            place = min(self._place, precision(value))
+            value = round(value / place + self._halves * 1e-6) * place
         self.lines.append(f"{label}: {arithmetic} = {show(value)}")
         return value
 
@@ -77,9 +78,15 @@ def ask(drill: Drill, seed: int) -> Question:
 def _work_through(drill: Drill, seed: int) -> Question:
     working = Working()
     problem = drill(Random(seed), working)
-    rounded = (drill(Random(seed), Working(step)).answer for step in range(len(working.lines)))
-    # A tenth is added because the roundings' effects do not quite add up.
-    slack = 1.1 * sum(abs(answer - problem.answer) for answer in rounded)
+    steps = range(len(working.lines) - 1)
+    pencils = [Working(steps, 0.001)] + [
+        Working(some, halves=halves)
+        for count in steps
+        for some in itertools.combinations(steps, count + 1)
+        for halves in (1, -1)
+    ]
+    # A tenth is added for those who round one step more finely than the next.
+    slack = 1.1 * max(abs(drill(Random(seed), each).answer - problem.answer) for each in pencils)
     return Question(problem, working.lines, slack)
 
 
