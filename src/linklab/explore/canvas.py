@@ -5,6 +5,7 @@ import functools
 import html
 import io
 import os
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from linklab.explore.controls import Control
+from linklab.explore.reruns import close_on_rerun
 from linklab.explore.style import STYLE
 
 #: Takes the controls' values by name, moves the animated artists, and returns the readout.
@@ -32,25 +34,31 @@ DOTS_PER_INCH = 110
 class Canvas:
     """A figure whose still parts are drawn once and kept as pixels."""
 
-    def __init__(self, draw: Draw, height: float, settings: Mapping[str, Any]) -> None:
+    def __init__(self, draw: Draw, height: float) -> None:
         with mpl.rc_context(STYLE):
             self.figure = Figure((WIDTH_INCHES, height), DOTS_PER_INCH, layout="tight")
             self._agg = FigureCanvasAgg(self.figure)
             self._move = draw(self.figure)
-            self._move(**settings)
             self._agg.draw()
         self._background = self._agg.copy_from_bbox(self.figure.bbox)
         moving = self.figure.findobj(lambda artist: artist.get_animated())
         self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
+        # Lab may deliver a slider's moves on one thread while a cell runs on another.
+        self._painting = threading.Lock()
 
     def paint(self, settings: Mapping[str, Any]) -> tuple[Image.Image, str]:
         """The picture and the readout for these values of the controls."""
-        readout = self._move(**settings)
-        self._agg.restore_region(self._background)
-        for artist in self._moving:
-            self.figure.draw_artist(artist)
-        pixels = self._agg.buffer_rgba()
-        return Image.frombytes("RGB", self._agg.get_width_height(), pixels, "raw", "RGBX"), readout
+        with self._painting:
+            readout = self._move(**settings)
+            self._agg.restore_region(self._background)
+            for artist in self._moving:
+                self.figure.draw_artist(artist)
+            size, pixels = self._agg.get_width_height(), self._agg.buffer_rgba()
+            return Image.frombytes("RGB", size, pixels, "raw", "RGBX"), readout
+
+
+# A canvas holds megabytes and remembers no settings, so every showing of an explorer shares one.
+_shared_canvas = functools.lru_cache(maxsize=32)(Canvas)
 
 
 @dataclass(frozen=True)
@@ -64,7 +72,7 @@ class Explorer:
     start: Mapping[str, Any]
 
     def canvas(self) -> Canvas:
-        return Canvas(self.draw, self.height, self.start)
+        return _shared_canvas(self.draw, self.height)
 
     def _ipython_display_(self) -> None:
         # Nobody is watching while nbgrader validates or grades.
@@ -72,7 +80,9 @@ class Explorer:
             return
         canvas = self.canvas()
         still, readout = canvas.paint(self.start)
-        bundle = self._panel(canvas)._repr_mimebundle_()
+        panel = self._panel(canvas)
+        close_on_rerun(panel)
+        bundle = panel._repr_mimebundle_()
         bundle["image/png"] = base64.b64encode(_encode(still, "PNG", compress_level=1)).decode()
         bundle["text/plain"] = description = f"{self.alt} {readout}"
         metadata = {"image/png": {"alt": description, "width": SCREEN_WIDTH}}

@@ -40,8 +40,11 @@ def breaches(figure: Figure) -> Move:
     above.plot(when, returns, ".", color="0.65", markersize=2)
     below.plot(when[[0, -1]], [0, 100], "--", color=GREY, linewidth=1.2, label="The promised pace")
     below.legend(loc="upper left")
-    (forecast,) = above.plot([], [], color=BLUE, linewidth=1, animated=True)
-    (crosses,) = above.plot([], [], "x", color=RED, markersize=4, animated=True)
+    (forecast,) = above.plot([], [], color=BLUE, linewidth=1, label="Predicted quantile")
+    (crosses,) = above.plot([], [], "x", color=RED, markersize=4, label="Breach")
+    above.legend(loc="upper left", ncols=2, borderaxespad=0)
+    for artist in (forecast, crosses):
+        artist.set_animated(True)
     (running,) = below.plot([], [], color=RED, drawstyle="steps-post", animated=True)
 
     def move(tau: float, line: str) -> str:
