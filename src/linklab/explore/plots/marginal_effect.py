@@ -53,10 +53,16 @@ def marginal_effect(figure: Figure) -> Move:
         effects.set_data(grid, everywhere * (1 - everywhere) * beta)
         on_curve.set_data([x], [p])
         on_effects.set_data([x], [effect])
+        points = f"{100 * abs(effect):.1f}"
+        meaning = (
+            "the curve is flat, or very nearly"
+            if points == "0.0"
+            else f"it {'falls' if effect < 0 else 'rises'} at a rate of {points} percentage points "
+            "per unit of x"
+        )
         return (
-            f"At x = {x:z.1f} the probability is {p:.3f}, so the marginal effect p(1 − p)β is "
-            f"{effect:z.3f}: here the probability {'falls' if effect < 0 else 'rises'} at a rate "
-            f"of {100 * abs(effect):.1f} percentage points per unit of x."
+            f"At x = {x:z.1f} the probability is about {p:.3f}, and here {meaning}: the marginal "
+            f"effect p(1 − p)β is {effect:z.3f}."
         ).replace("-", "−")
 
     return move

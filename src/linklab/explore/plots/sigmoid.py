@@ -1,5 +1,8 @@
 """A score turned into a probability, over firms that failed and firms that did not."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 from scipy.special import expit, ndtr
@@ -7,9 +10,14 @@ from scipy.special import expit, ndtr
 from linklab import data
 from linklab.explore.canvas import Move, explorer
 from linklab.explore.controls import Menu, Slider
+from linklab.explore.dot import Dot
 from linklab.explore.style import BLUE, GREY, RED
 
-CURVES = {"Logit": expit, "Probit": ndtr, "Straight line (p = z)": np.asarray}
+CURVES: dict[str, Callable[..., Any]] = {
+    "Logit": expit,
+    "Probit": ndtr,
+    "Straight line (p = z)": np.asarray,
+}
 MARKED_RATIO = 1.0
 
 
@@ -40,25 +48,21 @@ def sigmoid(figure: Figure) -> Move:
         axes.text(9.9, (edge + beyond) / 2, "impossible", color=GREY, ha="right", va="center")
     axes.plot(ratios, firms["failed"], "|", color="black", markersize=10, alpha=0.6)
     (line,) = axes.plot([], [], color=BLUE, animated=True)
-    (marked,) = axes.plot([], [], "o", color=RED, markersize=8, animated=True)
+    marked = Dot(axes, RED)
 
     def move(alpha: float, beta: float, curve: str) -> str:
         probability = CURVES[curve]
         score = alpha + beta * MARKED_RATIO
         p = float(probability(score))
         line.set_data(x, probability(alpha + beta * x))
-        marked.set_data([MARKED_RATIO], [p])
+        marked.move_to(MARKED_RATIO, p)
         # Rounded, so that a slider's 0.30000000000000004 cannot push a firm over the edge.
         fitted = probability(alpha + beta * ratios).round(9)
         impossible = np.count_nonzero((fitted < 0) | (fitted > 1))
-        verdict = (
-            f"{impossible} of the {len(firms)} firms get a value outside 0 to 1"
-            if impossible
-            else "no firm gets a value outside 0 to 1"
-        )
         return (
             f"A firm with x = {MARKED_RATIO:g} (the dot) has the score z = {score:z.2f}, which the "
-            f"{curve.partition(' (')[0].lower()} turns into p = {p:z.3f}; {verdict}."
+            f"{curve.partition(' (')[0].lower()} turns into p ≈ {p:z.3f}; p is outside 0 to 1 "
+            f"for {impossible or 'none'} of the {len(firms)} firms."
         ).replace("-", "−")
 
     return move
