@@ -25,10 +25,19 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     # As the remainder, an offset such as -05:00 is not taken for an option.
     due.add_argument("when", nargs=argparse.REMAINDER, help="2027-03-01 17:00 America/New_York")
 
+    unpack = add("import", _import, "take in a zip of submissions from Canvas or Moodle")
+    unpack.add_argument("zip", metavar="ZIP", type=Path, help="as it was downloaded")
+
     add("grade", _grade, "collect, grade, write feedback, export and report")
 
     accept = add("accept", _accept, "let the gradebook's marks stand for a held submission")
     accept.add_argument("student", metavar="STUDENT", help="the student's id")
+
+    demo = add("demo", _demo, "grade a simulated class and show its report", per_lab=False)
+    demo.add_argument(
+        "folder", metavar="DIR", nargs="?", type=Path, help="a new folder (default: temporary)"
+    )
+    demo.add_argument("--no-browser", action="store_true", help="do not open the report")
 
 
 def _roster(arguments: argparse.Namespace) -> None:
@@ -56,6 +65,29 @@ def _due(arguments: argparse.Namespace) -> None:
     print(f"{folders.assignment} is due on {moment:%A %Y-%m-%d at %H:%M:%S} UTC.")
 
 
+def _import(arguments: argparse.Namespace) -> None:
+    from linklab.teaching.course import Course
+    from linklab.teaching.unpack import import_zip
+
+    course = Course()
+    folders = course.select(arguments.assignment)
+    imported = import_zip(course, folders, arguments.zip)
+    print(f"New submissions: {len(imported.students['new'])}.")
+    for heading, students in (
+        ("Handed in again (every copy is kept)", imported.students["further"]),
+        ("Imported before, so left as they are in submitted/", imported.students["known"]),
+    ):
+        if students:
+            _say([f"{heading}: {', '.join(students)}."])
+    if imported.refused:
+        _say(["", "These were not imported:", *(f"  {line}" for line in imported.refused)])
+        print(
+            "Correct the roster and import again, or put the files by hand in "
+            f"submitted/STUDENT/{folders.assignment}/.\n"
+        )
+    print(f"Next: linklab grade {folders.assignment}")
+
+
 def _grade(arguments: argparse.Namespace) -> None:
     from linklab.teaching.course import Course
     from linklab.teaching.pipeline import grade
@@ -80,6 +112,21 @@ def _accept(arguments: argparse.Namespace) -> None:
     else:
         _say([f"{student} has {row.score:g} of {sheet.max_score:g}."])
     print(f"To bring the exports and the feedback up to date: linklab grade {folders.assignment}")
+
+
+def _demo(arguments: argparse.Namespace) -> None:
+    import webbrowser
+
+    from linklab.teaching.demo import CLASS_SIZE, run_demo
+    from linklab.teaching.summary import summarise
+
+    print(f"Simulating {CLASS_SIZE} students, and grading them.", flush=True)
+    graded = run_demo(arguments.folder)
+    _say(summarise(graded))
+    report = (graded.folder / "report.html").as_uri()
+    print(f"\nThe report is at {report}\nTry any command in {graded.folder.parents[1]}")
+    if not arguments.no_browser:
+        webbrowser.open(report)
 
 
 def _say(lines: Iterable[str]) -> None:

@@ -47,7 +47,7 @@ def write_report(path: Path, sheet: Sheet, source: Path, warnings: Sequence[str]
 
 
 def _lateness(seconds: float) -> str:
-    for unit, length, at_least in (("days", 86400, 2), ("hours", 3600, 2), ("minutes", 60, 2)):
-        if seconds >= at_least * length:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
             return f"{seconds / length:.0f} {unit} late"
     return "late"
