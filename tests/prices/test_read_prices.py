@@ -134,6 +134,7 @@ def test_bad_values_are_refused(read, rows, options, message):
         ("Date,Ticker,Close\n2024-03-08,AA,1\n2024-03-11,BB,2", "names 2 different series"),
         ("Date,Close,Date,Close\n2024-03-08,1,2024-03-11,2", "several columns are headed"),
         ("Date,Close\n2024-03-08,12,5", "line 2: there are more cells"),
+        (f"Date,Close\n2024-03-08,{'1' * 61}", "line 2: '1+' is not a number"),
         ("2024-03-08,1\n2024-03-11,2", "needs a header row"),
     ],
 )

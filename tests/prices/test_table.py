@@ -1,6 +1,6 @@
 import pytest
 
-from linklab.data.table import MAX_BYTES, MAX_LINES, read_table
+from linklab.data.table import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, read_table
 
 CLEAN = "id,name\ns1,Zoë\ns2,Renée\n"
 
@@ -71,5 +71,9 @@ def test_the_limits_are_exact(read):
     assert len(read(longest).rows) == MAX_LINES - 1
     with pytest.raises(ValueError, match="limit of 100,000 lines"):
         read(longest + "s\n")
+    widest = "id\n" + "s" * MAX_LINE_LENGTH
+    assert len(read(widest).rows) == 1
+    with pytest.raises(ValueError, match=r"line 2: .* limit of 100,000 characters"):
+        read(widest + "s")
     with pytest.raises(ValueError, match="limit of 20 MB"):
         read(b"s" * (MAX_BYTES + 1))

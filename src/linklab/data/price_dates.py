@@ -21,6 +21,8 @@ MONTHS = [
     ("dec", "dez", "dic", "gru"),
 ]
 SPREADSHEET_EPOCH = date(1899, 12, 30)
+#: No date or price is longer, and the patterns would be slow on text that is.
+LONGEST_VALUE = 60
 
 # A time and its offset are matched and ignored: the trading date is the date as written.
 _TIME = r"(?:(?:t|,? +)\d\d?:\d\d[\d:.]* ?(?:[ap]m)? ?[a-z]{0,4} ?(?:[+-][\d:]+)?)?"
@@ -47,7 +49,7 @@ class Cell(NamedTuple):
     text: str
 
     def __str__(self) -> str:
-        return f"line {self.line}: {self.text[:60]!r}"
+        return f"line {self.line}: {self.text[:LONGEST_VALUE]!r}"
 
 
 class Written(NamedTuple):
@@ -67,6 +69,8 @@ def folded(text: str) -> str:
 
 def as_written(text: str) -> Written | None:
     """The parts of anything shaped like a date, whether or not the calendar has that day."""
+    if len(text) > LONGEST_VALUE:
+        return None
     plain = folded(text)
     for kind, pattern in SPELLINGS:
         if match := pattern.fullmatch(plain):

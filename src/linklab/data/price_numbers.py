@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 
-from linklab.data.price_dates import Cell
+from linklab.data.price_dates import LONGEST_VALUE, Cell
 
 NO_PRICE = {"", "-", "--", "–", "—", ".", "null", "none", "nan", "na", "n/a", "#n/a", "n.a.", "nd"}
 
@@ -28,6 +28,8 @@ def is_missing(text: str) -> bool:
 
 
 def as_number(text: str, decimal: str) -> float | None:
+    if len(text) > LONGEST_VALUE:
+        return None
     bare = CURRENCY.sub("", unicodedata.normalize("NFKC", text).replace("−", "-"))
     if not NUMBER[decimal].fullmatch(bare):
         return None

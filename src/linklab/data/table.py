@@ -13,6 +13,7 @@ from bs4 import UnicodeDammit
 
 MAX_BYTES = 20_000_000
 MAX_LINES = 100_000
+MAX_LINE_LENGTH = 100_000
 #: The header must be among this many rows from the top, not counting empty ones.
 HEADER_DEPTH = 50
 
@@ -97,6 +98,12 @@ def _read_text(path: Path) -> str:
         raise ValueError(f"{path.name} is empty.")
     if text.count("\n") >= MAX_LINES:
         raise ValueError(f"{path.name} is longer than the limit of {MAX_LINES:,} lines.")
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise ValueError(
+                f"{path.name}, line {number}: it is longer than the limit of "
+                f"{MAX_LINE_LENGTH:,} characters. Is this a CSV file?"
+            )
     return text
 
 
