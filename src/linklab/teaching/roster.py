@@ -38,7 +38,8 @@ class Student:
 
 def read_roster(path: str | Path) -> list[Student]:
     """The students in the file's order. Raises a ValueError that names the line at fault."""
-    table = read_table(path, is_header=_is_header, wanted="a column called id, username or email")
+    wanted = "a column called id, username or email"
+    table = read_table(path, is_header=_is_header, wanted=wanted, is_footer=_is_footer)
     name, headings = Path(path).name, [normalise(cell) for cell in table.header.cells]
     places = {
         field: headings.index(found[0])
@@ -50,7 +51,7 @@ def read_roster(path: str | Path) -> list[Student]:
     if is_canvas:
         places["lms_user_id"] = places["id"]
     rows = {
-        line: {field: cells[place] for field, place in places.items()}
+        line: {field: " ".join(cells[place].split()) for field, place in places.items()}
         for line, cells in table.rows
         if list(map(normalise, cells)) != headings
     }
@@ -76,6 +77,10 @@ def _is_header(cells: list[str]) -> bool:
     return any(normalise(cell) in _HEADINGS[field] for cell in cells for field in _ID_FIELDS)
 
 
+def _is_footer(cells: list[str]) -> bool:
+    return normalise(next(filter(None, cells))) in ("", "total", "totals", "count", "average")
+
+
 def _is_canvas_extra(row: dict[str, str]) -> bool:
     """The rows of points and posting policies, and the account behind Student View."""
     first, last = _names(row)
@@ -86,7 +91,7 @@ def _is_canvas_extra(row: dict[str, str]) -> bool:
 
 def _student(row: dict[str, str], key: str) -> Student:
     written = row[key].partition("@")[0] if key == "email" else row[key]
-    student_id = _as_typed(written).lower()
+    student_id = _unformatted(written).lower()
     if (
         not student_id.isprintable()
         or re.search(r"^\.|^$|[/\\]", student_id)
@@ -94,21 +99,21 @@ def _student(row: dict[str, str], key: str) -> Student:
     ):
         raise ValueError(
             f"{row[key][:_MAX_ID_LENGTH]!r} cannot be an id, which names a folder: it must have at "
-            f"most {_MAX_ID_LENGTH} characters, no slash or line break, and no dot at the start."
+            f"most {_MAX_ID_LENGTH} characters, no slash, and no dot at the start."
         )
-    lms_user_id = _as_typed(row.get("lms_user_id", ""))
-    if number := _FORMATTED.fullmatch(lms_user_id):
-        lms_user_id = re.sub(r"\D", "", number[1])
+    lms_user_id = _unformatted(row.get("lms_user_id", ""))
     return Student(student_id, *_names(row), row.get("email", ""), lms_user_id)
 
 
-def _as_typed(identifier: str) -> str:
+def _unformatted(identifier: str) -> str:
+    """Undo what a spreadsheet does to an id that it takes for a number, where that can be done."""
     if _ROUNDED.fullmatch(identifier):
         raise ValueError(
             f"a spreadsheet has rounded an id to {identifier}. Use the file as it was downloaded, "
             "or format the column as text."
         )
-    return identifier
+    number = _FORMATTED.fullmatch(identifier)
+    return re.sub(r"\D", "", number[1]) if number else identifier
 
 
 def _names(row: dict[str, str]) -> tuple[str, str]:
