@@ -1,8 +1,7 @@
+import copy
 import math
 
 import numpy as np
-import pytest
-from nbclient.exceptions import CellExecutionError
 from scipy import optimize, special, stats
 from support.notebooks import SOURCE, execute, outputs, printed, read, run
 from support.prose import assert_figures
@@ -46,6 +45,7 @@ def early_p_value():
 
 def test_it_runs_on_the_index_and_its_figures_hold():
     notebook = run(NOTEBOOK)
+    assert "error" not in {output.output_type for output in outputs(notebook)}
     for verdict in ("An edge within noise", "The 5% line passes", "The 1% line fails"):
         assert verdict in printed(notebook)
     assert_figures(
@@ -76,17 +76,22 @@ def test_it_runs_on_the_index_and_its_figures_hold():
             "5%",
             "1%",
             "250",
+            *("5,403", "-0.054", "0.019", "31", "26"),  # The published SPY study.
         ],
     )
 
 
-def test_a_mistyped_name_stops_it_with_a_message_and_no_traceback(tmp_path):
+def test_a_mistyped_name_gets_a_message_and_none_of_the_last_runs_results(tmp_path):
     (tmp_path / "mine.csv").touch()
     notebook = read(NOTEBOOK)
-    settings = next(cell for cell in notebook.cells if cell.id == "settings")
-    settings.source = settings.source.replace("FILE = None", 'FILE = "mien.csv"')
-    with pytest.raises(CellExecutionError):
-        execute(notebook, tmp_path)
-    (shown,) = outputs(notebook)[-1].traceback
-    assert shown.startswith("The study stops here. There is no file 'mien.csv'.")
-    assert shown.endswith("mine.csv.")
+    again = copy.deepcopy([cell for cell in notebook.cells if cell.cell_type == "code"][1:])
+    for cell in again:
+        cell.id += "-again"
+        cell.source = cell.source.replace("FILE = None", 'FILE = "mien.csv"')
+    notebook.cells += again
+    execute(notebook, tmp_path)
+    # One line each: a message, with no traceback.
+    [first], *rest = (output.traceback for cell in again for output in cell.outputs)
+    assert first.startswith("The study stops here. There is no file 'mien.csv'.")
+    assert first.endswith("mine.csv.")
+    assert ["An earlier step did not finish" in line for [line] in rest] == [True] * 5

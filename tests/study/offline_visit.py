@@ -2,15 +2,18 @@
 
 import fcntl
 import json
+import os
 import socket
 import struct
 import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import nbformat
 from playwright.sync_api import expect
 from study.course import answer_lab
 from support.browser import chromium, free_port, new_page, run_all, serving
+from support.notebooks import read
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1
 
@@ -22,22 +25,28 @@ def visit(linklab):
     port = free_port()
     address = f"http://127.0.0.1:{port}"
     command = [linklab, "start", "--no-browser", f"--port={port}", "--IdentityProvider.token=t"]
-    with serving(command, f"{address}/api"), chromium() as browser:
+    not_activated = os.environ | {"PATH": os.defpath}
+    with serving(command, f"{address}/api", env=not_activated), chromium() as browser:
         page, requested = new_page(browser), []
         page.context.on("request", lambda request: requested.append(request.url))
         page.on("websocket", lambda connection: requested.append(connection.url))
         page.goto(f"{address}/?token=t")
         expect(page.locator(".jp-Notebook h1")).to_contain_text("From a score to a probability")
         settings = json.loads(page.locator("#jupyter-config-data").text_content())
-        assert "can_install" not in settings["extensionManager"]
-        assert settings["news"] == ["disabled"]
+        assert not settings["extensionManager"]["can_install"]
+        assert settings["news"] == {"disabled": True}
 
-        answer_lab(Path("linklab-course/01_logit_probit/lab.ipynb"))
+        path = Path("linklab-course/01_logit_probit/lab.ipynb")
+        answer_lab(path)
+        lab = read(path)
+        lab.cells.append(nbformat.v4.new_code_cell("!linklab reset drills"))
+        nbformat.write(lab, path)
         page.goto(f"{address}/lab/workspaces/lab/tree/01_logit_probit/lab.ipynb")
         expect(page.locator(".jp-Notebook h1")).to_contain_text("Lab 1")
         run_all(page)
         card = page.locator(".linklab-score-card")
         expect(card.locator("tr").last).to_contain_text("100 of 100")
+        expect(page.locator(".jp-OutputArea").last).to_contain_text("drills.ipynb is as new")
 
         page.locator(".jp-WindowedPanel-outer").evaluate("panel => panel.scrollTo(0, 600)")
         expect(page.locator("mjx-container:visible").first).to_be_visible()

@@ -77,12 +77,13 @@ def test_the_score_card(shown, monkeypatch):
     assert "Nothing has been checked" in shown[0]["text/plain"]
     kernel.latest["a"] = Result("a", "p < q", "one.ipynb", [Mark("f", 3, "right")])
     kernel.latest["b"] = Result(
-        "b", "B", "two.ipynb", [Mark("g", 4, "right"), Mark("h", 5, "wrong")]
+        "b", "B", "02_the_link.ipynb", [Mark("g", 4, "right"), Mark("h", 5, "wrong")]
     )
     linklab.score_card()
     assert re.search(r"Total +7 of 12", shown[1]["text/plain"])
     assert "p &lt; q" in shown[1]["text/html"]
-    assert re.findall('href="(.*?)"', shown[1]["text/html"]) == ["two.ipynb"]
+    links = re.findall('href="(.*?)">(.*?)<', shown[1]["text/html"])
+    assert links == [("02_the_link.ipynb", "Lesson 2: the link")]
 
 
 def test_a_solution_is_code_that_works(shown):

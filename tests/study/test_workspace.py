@@ -114,6 +114,14 @@ def test_reset_keeps_each_old_copy(tmp_path, monkeypatch, capsys, here, typed):
     assert str(copies[1]) in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("here", [".", "01_logit_probit"])
+def test_modules_fetched_from_a_hub_are_found(tmp_path, monkeypatch, here):
+    write(tmp_path, {LAB: "mine"})
+    monkeypatch.chdir(tmp_path / here)
+    assert workspace.folder_in_use() == tmp_path
+    assert workspace.find_notebook(LAB) == tmp_path / LAB
+
+
 @pytest.mark.parametrize(("typed", "words"), [("lab", "could be any"), ("notes", "is not one")])
 def test_reset_asks_which(tmp_path, monkeypatch, typed, words):
     lay_out(tmp_path)

@@ -79,7 +79,7 @@ def _progress(arguments: argparse.Namespace) -> None:
     if arguments.timeout < 1:
         raise ValueError("--timeout must be at least 1 second.")
     unread = []
-    for lab in progress.find_labs(arguments.folder or workspace.default_folder()):
+    for lab in progress.find_labs(arguments.folder or workspace.folder_in_use()):
         print(lab, flush=True)
         try:
             found = progress.run_lab(lab, arguments.timeout)

@@ -1,6 +1,7 @@
 """Open JupyterLab on a learner's copy of the course."""
 
 import os
+import sysconfig
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -28,7 +29,13 @@ def split_arguments(words: Sequence[str]) -> tuple[Path | None, list[str]]:
 
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     """Serve `folder` until the learner stops it."""
-    paths = [str(SETTINGS), os.environ.get("JUPYTER_CONFIG_PATH")]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+    _search_first("JUPYTER_CONFIG_PATH", str(SETTINGS))
+    # So that `linklab` is found from inside Lab, activated or not, and acts on this copy.
+    _search_first("PATH", sysconfig.get_path("scripts"))
+    os.chdir(folder)
     arguments = [f"--ServerApp.root_dir={folder}", *options]
     LabApp.launch_instance(arguments)  # type: ignore[no-untyped-call]
+
+
+def _search_first(variable: str, folder: str) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [folder, os.environ.get(variable)]))

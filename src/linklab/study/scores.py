@@ -15,8 +15,9 @@ _NOTHING_YET = (
     "Choose Run ▸ Run All Cells to bring in every item."
 )
 _FOOTNOTE = (
-    "These are the visible checks, as they last ran. Choose Run ▸ Run All Cells to bring in every "
-    "item. If you hand the lab in, your functions are also tried on inputs that you have not seen."
+    "The total counts only the checks that have run since this kernel started: choose Run ▸ Run "
+    "All Cells to bring in every item. If you hand the lab in, your functions are also tried on "
+    "inputs that you have not seen."
 )
 
 
@@ -80,5 +81,5 @@ def _reread(result: Result) -> str:
 
 def _link(result: Result) -> str:
     lesson = _reread(result)
-    label = re.sub(r"\.ipynb.*", "", lesson)
+    label = re.sub(r"^0*(\d+)_", r"Lesson \1: ", lesson.partition(".ipynb")[0]).replace("_", " ")
     return lesson and f'<a href="{quote(lesson, safe="/#")}">{html.escape(label)}</a>'

@@ -33,6 +33,14 @@ def default_folder() -> Path:
     return COURSE_ROOT / "work" if in_clone else here / "linklab-course"
 
 
+def folder_in_use(edition: Path = EDITION) -> Path:
+    """Like `default_folder`, but modules fetched from a hub count as a copy too."""
+    for folder in (Path.cwd(), Path.cwd().parent):
+        if any((folder / name).is_file() for name in _files(edition)):
+            return folder
+    return default_folder()
+
+
 def lay_out(folder: Path, edition: Path = EDITION) -> Update:
     """Copy the student edition into `folder`. No file that the learner changed is touched."""
     _refuse_originals(folder)
@@ -67,7 +75,7 @@ def find_notebook(typed: str, edition: Path = EDITION) -> Path:
     if len(matches) != 1:
         problem = "could be any of these" if matches else "is not one of the course's notebooks"
         raise ValueError("\n  ".join([f"{typed} {problem}:", *(matches or names)]))
-    folder = default_folder()
+    folder = folder_in_use(edition)
     if not folder.is_dir():
         raise ValueError(f"There is no copy of the course in {folder}. Give the notebook's path.")
     return folder / matches[0]

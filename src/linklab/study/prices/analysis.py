@@ -14,7 +14,7 @@ from statsmodels.regression.quantile_regression import QuantReg
 from statsmodels.tools.sm_exceptions import IterationLimitWarning
 
 from linklab.study.prices.results import Backtest, Direction, LaterDays
-from linklab.study.prices.series import CannotStudyError, span
+from linklab.study.prices.series import CannotStudyError, require, span
 
 #: The fewest up days, and the fewest others, that a logit is fitted to.
 MIN_OUTCOMES = 10
@@ -22,6 +22,7 @@ MIN_OUTCOMES = 10
 
 def fit_direction(days: pd.DataFrame) -> Direction:
     """Fit `up ~ lag` to all the days."""
+    require(days)
     logit = _fit_binary(Logit, days)
     p = expit(logit.fittedvalues)
     return Direction(
@@ -60,6 +61,7 @@ def predict_later_days(days: pd.DataFrame, first_later: pd.Timestamp) -> LaterDa
 
 def backtest(days: pd.DataFrame, first_later: pd.Timestamp, tau: float) -> Backtest:
     """Fit the `tau` quantile of `ret ~ vol` to the earlier days, and find the later breaches."""
+    require(days, first_later)
     if not 0 < tau < 1:
         raise CannotStudyError(f"tau must lie between 0 and 1, such as 0.05 for 5%, not {tau}.")
     earlier, later = _divide(days.dropna(), first_later)

@@ -27,6 +27,14 @@ class CannotStudyError(ValueError):
         return [f"The study stops here. {self}"]
 
 
+def require(*results: object) -> None:
+    """The notebook runs on after a refusal, to clear the page, with None for what is missing."""
+    if any(result is None for result in results):
+        raise CannotStudyError(
+            "An earlier step did not finish: scroll up to the first red message."
+        )
+
+
 def load(
     file: str | Path | None,
     *,
@@ -70,6 +78,7 @@ def load(
 
 def daily_returns(prices: pd.Series[float], kind: str = "simple") -> pd.DataFrame:
     """Each day's `price`, percent `ret` and `up`, with the `lag` and `vol` known the day before."""
+    require(prices)
     if kind not in ("simple", "log"):
         raise CannotStudyError(f'RETURNS must be "simple" or "log", not {kind!r}.')
     ratio = prices / prices.shift()
@@ -86,6 +95,7 @@ def daily_returns(prices: pd.Series[float], kind: str = "simple") -> pd.DataFram
 
 def first_later_day(days: pd.DataFrame, fit_until: str | int | None = None) -> pd.Timestamp:
     """The first day kept back for testing: after `fit_until`, or two thirds of the way along."""
+    require(days)
     earlier = 2 * len(days) // 3
     if fit_until:
         earlier = len(days.loc[: _period(fit_until, "FIT_UNTIL").end_time])

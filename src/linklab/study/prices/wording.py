@@ -15,7 +15,7 @@ from linklab.study.prices.results import (
     LaterDays,
     finding,
 )
-from linklab.study.prices.series import span
+from linklab.study.prices.series import require, span
 
 FINDINGS = {
     Finding.NO_SIGNAL: (
@@ -85,9 +85,10 @@ def describe_later_days(later: LaterDays) -> str:
         return f"{score} It made the same call as that rule on every day, so its edge is zero."
     chance = "more than chance readily explains" if later.p_value < SIGNIFICANCE else "within noise"
     return (
-        f"{score} That is an edge of {_signed(100 * later.edge, 2)} percentage points.\n\n"
-        f"On the days when the two disagreed, the model won {later.wins:,} and lost "
-        f"{later.losses:,}, a difference that is {chance} ({_p(later.p_value)}). Acting on its "
+        f"{score}\n\nOn the days when the two disagreed, the model won {later.wins:,} and lost "
+        f"{later.losses:,}. Over all the later days that is an edge of "
+        f"{_signed(100 * later.edge, 2)} percentage points, which is {chance} "
+        f"({_p(later.p_value)}). Acting on its "
         f"calls would have taken {later.changes_of_call:,} "
         f"trade{'' if later.changes_of_call == 1 else 's'}."
     )
@@ -105,6 +106,7 @@ def describe_backtest(test: Backtest) -> str:
 def conclusion(
     prices: pd.Series[float], direction: Direction, later: LaterDays, backtests: list[Backtest]
 ) -> str:
+    require(prices, direction, later, *backtests)
     found = finding(direction, later)
     paragraphs = [FINDINGS[found], *map(_coverage, backtests)]
     if found is Finding.EDGE_BEFORE_COSTS and not direction.detectable:
