@@ -8,6 +8,7 @@ from scipy.special import expit, log_expit
 from linklab import data
 from linklab.explore.canvas import Move, explorer
 from linklab.explore.controls import Slider
+from linklab.explore.dot import Dot
 from linklab.explore.style import BLUE, GREY, ORANGE, RED
 
 ALPHA = Slider("Intercept α", -1, 7, 0.1, 0, ".1f")
@@ -45,24 +46,25 @@ def likelihood(figure: Figure) -> Move:
         ylabel="Probability of failing",
     )
     fit.plot(ratios, failed, "|", color="black", markersize=8, alpha=0.6)
-    contours.set(title="Map of ℓ (+ is the summit)", xlabel="Intercept α", ylabel="Slope β")
+    contours.set(title="Map of ℓ (+ is the summit)", xlabel=ALPHA.label, ylabel=BETA.label)
     levels = contours.contour(
         alphas, betas, hill, CONTOURS, colors=GREY, linewidths=0.8, linestyles="solid"
     )
     levels.clabel(fontsize=8)
+    contours.set(xlim=ALPHA.extremes, ylim=BETA.extremes)
     contours.plot(alphas.flat[top], betas.flat[top], "+", color="black", markersize=10)
 
     x = np.linspace(0, 10, 101)
     gaps = np.full_like(ratios, np.nan)
     (misses,) = fit.plot([], [], color=ORANGE, linewidth=0.7, animated=True)
     (curve,) = fit.plot([], [], color=BLUE, animated=True)
-    (here,) = contours.plot([], [], "o", color=RED, markersize=8, clip_on=False, animated=True)
+    here = Dot(contours, RED)
 
     def move(alpha: float, beta: float) -> str:
         ends = np.column_stack([failed, expit(alpha + beta * ratios), gaps])
         misses.set_data(ratios.repeat(3), ends.ravel())
         curve.set_data(x, expit(alpha + beta * x))
-        here.set_data([alpha], [beta])
+        here.move_to(alpha, beta)
         reached = float(height(alpha, beta))
         short = hill.flat[top] - reached
         place = "at the summit" if short < NEAR_ENOUGH else f"{short:.2f} below the summit"

@@ -59,10 +59,14 @@ def sigmoid(figure: Figure) -> Move:
         # Rounded, so that a slider's 0.30000000000000004 cannot push a firm over the edge.
         fitted = probability(alpha + beta * ratios).round(9)
         impossible = np.count_nonzero((fitted < 0) | (fitted > 1))
+        verdict = (
+            f"{impossible} of the {len(firms)} firms get a value outside 0 to 1"
+            if impossible
+            else "no firm gets a value outside 0 to 1"
+        )
         return (
             f"A firm with x = {MARKED_RATIO:g} (the dot) has the score z = {score:z.2f}, which the "
-            f"{curve.partition(' (')[0].lower()} turns into p ≈ {p:z.3f}; p is outside 0 to 1 "
-            f"for {impossible or 'none'} of the {len(firms)} firms."
+            f"{curve.partition(' (')[0].lower()} turns into p ≈ {p:z.3f}; {verdict}."
         ).replace("-", "−")
 
     return move
