@@ -85,14 +85,20 @@ def test_accepting_needs_a_held_submission_with_marks(week):
         week.course.linklab("accept", LAB1, "s1")
 
 
-def test_nothing_submitted_no_exchange_and_nothing_heavy_imported(course):
-    course.exchange.rmdir()
-    course.roster("id\ns1\n")
-    course.env["PYTHONPROFILEIMPORTTIME"] = "1"
-    said = course.run("linklab", "grade", LAB1).stdout
+def test_with_nothing_new_it_runs_no_notebook_and_imports_nothing_heavy(week, monkeypatch):
+    monkeypatch.setitem(week.course.env, "PYTHONPROFILEIMPORTTIME", "1")
+    said = week.course.run("linklab", "grade", LAB1).stdout
     imported = {line.rpartition("|")[2].strip() for line in said.splitlines()}
     assert "nbgrader" in imported
     assert not imported & {"pandas", "matplotlib", "statsmodels"}
+    assert "graded this time: 0." in said
+    assert week.course.sheet(LAB1) == week.second
+
+
+def test_nothing_submitted_and_no_exchange(course):
+    course.exchange.rmdir()
+    course.roster("id\ns1\n")
+    said = course.linklab("grade", LAB1)
     assert f"{LAB1}: 1 missing." in said
     row = course.sheet(LAB1)["s1"]
     assert (row["status"], row["score"], row["max_score"]) == ("missing", "", "100.0")

@@ -104,14 +104,16 @@ def test_canvas_export_leaves_held_and_missing_blank_and_names_as_text(canvas):
 
 
 def test_plain_export_has_a_status_and_points_for_each_item(canvas):
-    columns = ("status", "score", "probability", "odds_ratio")
-    assert [
-        [canvas.sheet[student][name] for name in columns] for student in ("s4", "s5", "s6")
-    ] == [
-        ["missing", "", "", ""],
-        ["held", "", "", ""],
-        ["graded", "85.0", "0.0", "10.0"],
-    ]
+    columns = ("score", "probability", "odds_ratio")
+    for student, status in (("s4", "missing"), ("s5", "held")):
+        assert [canvas.sheet[student][name] for name in ("status", *columns)] == [
+            status,
+            "",
+            "",
+            "",
+        ]
+    assert canvas.sheet["s6"]["status"] == "graded"
+    assert [float(canvas.sheet["s6"][name]) for name in columns] == [85, 0, 10]
 
 
 def test_a_name_stays_text_in_the_other_exports_and_the_report(canvas):
