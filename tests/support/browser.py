@@ -39,7 +39,7 @@ def chromium():
             browser.close()
 
 
-def new_page(browser, width=1200, height=1000):
+def new_page(browser, width=1400, height=1000):
     page = browser.new_context(viewport={"width": width, "height": height}).new_page()
     page.set_default_timeout(PATIENCE_MS)
     return page

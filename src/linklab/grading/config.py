@@ -8,6 +8,7 @@ from typing import Any
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.exchange.default import Exchange
 
+from linklab.grading.plugins.search import widen_search
 from linklab.grading.plugins.validate import expose_damage
 from linklab.grading.times import refuse_misread_due_date
 
@@ -33,6 +34,7 @@ def configure_course(c: Any, folder: Path) -> None:
     c.GenerateAssignment.exporter_class = f"{_PLUGINS}.exporters.CheckSourceFirst"
     c.Autograde.exporter_class = f"{_PLUGINS}.exporters.GradeClass"
     c.GenerateFeedback.exporter_class = f"{_PLUGINS}.exporters.WriteFeedback"
+    widen_search(c)
     c.ExchangeFactory.collect = f"{_PLUGINS}.exchange.Collect"
     c.ExchangeFactory.release_feedback = f"{_PLUGINS}.exchange.ReleaseFeedback"
     c.ExportApp.plugin_class = f"{_PLUGINS}.export.Export"

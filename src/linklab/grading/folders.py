@@ -45,7 +45,11 @@ class Folders:
         """Those of them that `--student` and `student_id_exclude` leave."""
         wanted, excluded = self.coursedir.student_id, self.coursedir.student_id_exclude.split(",")
         students = [student for student in self.students(step) if student not in excluded]
-        return [wanted] if wanted in students else fnmatch.filter(students, wanted or "*")
+        is_an_id = wanted != "*" and wanted in students
+        chosen = [wanted] if is_an_id else fnmatch.filter(students, wanted or "*")
+        if not chosen and wanted not in ("", "*"):
+            raise ValueError(f"There is nothing of {wanted}'s for {self.assignment} in {step}/.")
+        return chosen
 
     def _path(self, step: str, student: str) -> Path:
         return Path(self.coursedir.format_path(step, student, self.assignment))

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import hashlib
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +14,7 @@ from nbgrader import utils
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import SaveCells
+from traitlets.config import Config
 
 from linklab.exercises import Choices, Function, Item, seal
 from linklab.exercises.judge import agrees
@@ -78,10 +78,6 @@ class Master:
     def answer_names(self) -> set[str]:
         return {name for cell in self.cells for name in cell.names}
 
-    @cached_property
-    def fingerprint(self) -> str:
-        return hashlib.sha256(self.path.read_bytes()).hexdigest()
-
 
 def source_folder(coursedir: CourseDirectory, assignment: str) -> Path:
     return Path(coursedir.format_path(coursedir.source_directory, ".", assignment))
@@ -89,19 +85,21 @@ def source_folder(coursedir: CourseDirectory, assignment: str) -> Path:
 
 def load_masters(coursedir: CourseDirectory, assignment: str) -> list[Master]:
     """The assignment's notebooks that carry marks. Raises ValueError at a fault in one."""
-    steps = GenerateAssignment(coursedir=coursedir, config=coursedir.config).preprocessors
+    # The folder's own `config` dates from before its command read any file.
+    config = (coursedir.parent or coursedir).config
+    steps = GenerateAssignment(coursedir=coursedir, config=config).preprocessors
     masters = []
     for path in sorted(source_folder(coursedir, assignment).glob("*.ipynb")):
         try:
             text = path.read_text(encoding="utf-8")
             if '"grade_id"' in text:
-                masters.append(_load(path, nbformat.reads(text, 4), steps, coursedir))
+                masters.append(_load(path, nbformat.reads(text, 4), steps, config))
         except Exception as error:
             raise ValueError(f"{path}: {error}") from error
     return [master for master in masters if any(cell.is_marked for cell in master.cells)]
 
 
-def _load(path: Path, solved: NotebookNode, steps: list[Any], coursedir: CourseDirectory) -> Master:
+def _load(path: Path, solved: NotebookNode, steps: list[Any], config: Config) -> Master:
     ids = {"assignment": path.parent.name, "notebook": path.stem, "student": "."}
     resources = {"nbgrader": ids, "metadata": {"path": str(path.parent)}}
     keyed = notebook = copy.deepcopy(solved)
@@ -109,7 +107,7 @@ def _load(path: Path, solved: NotebookNode, steps: list[Any], coursedir: CourseD
         if step is SaveCells:
             keyed = copy.deepcopy(notebook)
         else:
-            notebook, resources = step(config=coursedir.config)(notebook, resources)
+            notebook, resources = step(config=config)(notebook, resources)
     pairs = zip(notebook.cells, keyed.cells, strict=True)
     return Master(path, solved, keyed, [MasterCell(cell, key, _item(key)) for cell, key in pairs])
 

@@ -3,14 +3,17 @@
 import fnmatch
 import glob
 import os
+import shutil
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
+from nbgrader.utils import notebook_hash
 
 from linklab.grading.copies import hand_in, keep_copy
 from linklab.grading.folders import SECRET, TIMESTAMP, Folders, course_lock
+from linklab.grading.master import source_folder
 from linklab.grading.submitted import Held, content_hash
 from linklab.grading.times import parse_moment, submission_time
 
@@ -118,3 +121,16 @@ class ReleaseFeedback(ExchangeReleaseFeedback):  # type: ignore[misc]
             else:
                 self.src_path = glob.escape(str(folder))
                 super().copy_files()
+                self._release_for_renamed(folders, student)
+
+    def _release_for_renamed(self, folders: Folders, student: str) -> None:
+        """A student's Fetch asks for a page by the name that their own notebook had."""
+        feedback, secret = folders.feedback(student), folders.feedback(student) / SECRET
+        lessons = source_folder(self.coursedir, folders.assignment)
+        handed_in = [path.stem for path in sorted(folders.submitted(student).glob("*.ipynb"))]
+        spare = [name for name in handed_in if not (feedback / f"{name}.html").exists()]
+        spare.sort(key=lambda name: (lessons / f"{name}.ipynb").exists())
+        unclaimed = [page for page in sorted(feedback.glob("*.html")) if page.stem not in handed_in]
+        for page, name in zip(unclaimed, spare, strict=False):
+            address = notebook_hash(secret=secret.read_text(), notebook_id=name)
+            shutil.copy(page, Path(self.dest_path, f"{address}.html"))

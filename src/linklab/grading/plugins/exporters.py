@@ -18,6 +18,7 @@ from nbgrader.converters import BaseConverter, NbGraderException
 
 from linklab.grading.folders import course_lock
 from linklab.grading.master import load_masters, source_folder
+from linklab.grading.plugins.search import restore_selection
 from linklab.grading.register import register
 
 
@@ -26,6 +27,7 @@ class GradeClass(NotebookExporter):
         from linklab.grading.batch import grade_class
 
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
+        restore_selection(parent.coursedir)
         with _reporting(parent):
             if parent.config.Execute.get("enabled") is False:
                 raise ValueError("--no-execute would take marks from outputs that a student saved.")
@@ -43,6 +45,7 @@ class WriteFeedback(NotebookExporter):
         from linklab.grading.feedback import write_feedback
 
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
+        restore_selection(parent.coursedir)
         with _reporting(parent):
             for assignment in _assignments(parent):
                 pages = write_feedback(parent, assignment)
