@@ -37,7 +37,7 @@ def poisson_slope(_0, old, old_years, _1, new, new_years):
     return model.fit(disp=False).params[1]
 
 
-# From the numbers that the learner is shown (the prompt's, then the table's rows) to the answer.
+# From the numbers that the learner is shown (the prompt's, then the table's columns) to the answer.
 ORACLES = {
     "ask_logit": lambda a, b, x: curve(a + b * x),
     "ask_probit": lambda a, b, x, zs, ps: np.interp(

@@ -52,6 +52,7 @@ def test_drills_work_from_the_keyboard(browser, tmp_path):
         page.keyboard.press("Enter")
         expect(drills).to_contain_text("normal table")
         twin.next_question()
+        expect(drills.locator("tr")).to_have_count(6)
         expect(entry).to_have_value("")
         enter(f"{twin.question.problem.answer:.1%}".replace(".", ","))
         expect(drills).to_contain_text("1 of 2 right at the first try")

@@ -33,6 +33,24 @@ def test_progress_survives_errors_and_leaves_the_labs_alone(tmp_path, capsys):
     assert (first.read_bytes(), second.read_bytes()) == before
 
 
+def test_a_command_left_in_a_lab_does_nothing_while_it_is_checked(tmp_path):
+    lab = tmp_path / "01_logit_probit/lab.ipynb"
+    lab.parent.mkdir()
+    # The second is given an empty folder, so that it cannot recurse if this test should fail.
+    source = f"""
+from linklab.cli import main
+for command in (["reset", "lab"], ["progress", {str(tmp_path / "empty")!r}]):
+    try:
+        main(command)
+    except SystemExit as refusal:
+        assert "being checked" in refusal.code
+"""
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), lab)
+    before = lab.read_bytes()
+    assert progress.run_lab(lab, seconds_per_cell=60).troubles == []
+    assert lab.read_bytes() == before
+
+
 def test_a_hang_or_a_crash_costs_one_cell(tmp_path):
     def check(name):
         part = f"linklab.Function({name!r}, points=2, cases=[linklab.Case({{'x': 1}}, 1)])"

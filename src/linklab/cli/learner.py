@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import functools
+import os
 import sys
 from pathlib import Path
 
@@ -67,6 +68,7 @@ def _start(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> No
 def _reset(arguments: argparse.Namespace) -> None:
     from linklab.study import workspace
 
+    _refuse_unattended()
     notebook = workspace.find_notebook(arguments.notebook)
     if kept := workspace.reset(notebook):
         print(f"Your version is kept as {kept}")
@@ -76,6 +78,7 @@ def _reset(arguments: argparse.Namespace) -> None:
 def _progress(arguments: argparse.Namespace) -> None:
     from linklab.study import progress, scores, workspace
 
+    _refuse_unattended()
     if arguments.timeout < 1:
         raise ValueError("--timeout must be at least 1 second.")
     unread = []
@@ -90,3 +93,9 @@ def _progress(arguments: argparse.Namespace) -> None:
     print("These are the visible checks, run on each lab as you last saved it.")
     if unread:
         sys.exit("\n".join(unread))
+
+
+def _refuse_unattended() -> None:
+    """Left in a lab's cell, `progress` would start itself for ever, and `reset` swap the lab."""
+    if "NBGRADER_EXECUTION" in os.environ:
+        raise ValueError("This command does nothing while a lab is being checked.")

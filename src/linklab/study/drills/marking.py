@@ -48,7 +48,7 @@ def mark(question: Question, text: str) -> Reply:
         return Reply("wrong", "The size is right, but the sign is not.")
     return Reply(
         "wrong",
-        "That is none of the usual slips. Find the line where your working parts from this.",
+        "That is none of the usual slips. Compare your working with this, line by line.",
     )
 
 

@@ -19,7 +19,7 @@ class Problem:
     prompt: str
     answer: float
     mistakes: Mapping[str, float]
-    #: Rows of numbers that go with the prompt, by their headings.
+    #: Columns of numbers that go with the prompt, by their headings.
     table: Mapping[str, Sequence[float]] = field(default_factory=dict)
     #: The answer is itself a percentage, so that "−2.1%" means −2.1.
     in_percent: bool = False

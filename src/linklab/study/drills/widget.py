@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 
 import ipywidgets
 from IPython.display import display
@@ -105,14 +106,18 @@ def _announced(inner: str, style: str = "") -> str:
 
 
 def _set_out(problem: Problem) -> str:
-    rows = "".join(
-        f'<tr><th scope="row" style="text-align:left">{html.escape(heading)}</th>'
-        + "".join(f'<td style="padding-left:1.2em">{show(value)}</td>' for value in values)
-        + "</tr>"
-        for heading, values in problem.table.items()
-    )
-    table = rows and f'<table style="margin-top:.4em;text-align:right">{rows}</table>'
-    return _markup(problem.prompt) + table
+    """The numbers run down the page, so that a narrow window hides none of them."""
+    if not problem.table:
+        return _markup(problem.prompt)
+    lines = zip(*problem.table.values(), strict=True)
+    rows = [_row("th", problem.table), *(_row("td", map(show, line)) for line in lines)]
+    style = "margin-top:.4em;text-align:right;line-height:1.3"
+    return f'{_markup(problem.prompt)}<table style="{style}">{"".join(rows)}</table>'
+
+
+def _row(tag: str, cells: Iterable[str]) -> str:
+    inner = (f'<{tag} style="padding-left:1.2em">{html.escape(cell)}</{tag}>' for cell in cells)
+    return f"<tr>{''.join(inner)}</tr>"
 
 
 def _markup(text: str) -> str:
