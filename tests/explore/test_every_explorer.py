@@ -7,6 +7,8 @@ import re
 from unittest import mock
 
 import pytest
+from nbconvert import HTMLExporter
+from nbformat import v4
 from PIL import Image
 from support.notebooks import SOURCE, read
 
@@ -81,6 +83,15 @@ def test_it_leaves_a_still_picture_with_alt_text(explorer):
     assert still.tobytes() == picture.tobytes()
     assert len(explorer.alt.split()) >= 10
     assert options["metadata"]["image/png"]["alt"] == f"{explorer.alt} {readout}"
+
+
+def test_an_html_export_shows_the_still_picture():
+    (bundle,), options = shown(explore.slope()).call_args
+    output = v4.new_output("display_data", bundle, metadata=options["metadata"])
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(outputs=[output])])
+    page, _ = HTMLExporter().from_notebook_node(notebook)
+    assert bundle["image/png"] in page
+    assert f'alt="{bundle["text/plain"]}"' in page
 
 
 def test_each_is_used_by_a_lesson():

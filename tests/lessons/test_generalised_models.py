@@ -256,7 +256,7 @@ def test_quantile_regression():
     )  # fmt: skip
 
 
-def test_which_model_lists_calls_that_run_and_a_sorted_glossary():
+def test_which_model_lists_calls_that_run_and_a_glossary_that_points_to_the_lessons():
     notebook = read(MODULE / "05_which_model.ipynb")
     months = derived.big_move_months().set_axis(["y", "t", "x"], axis=1)
     (calls,) = python_blocks(notebook)
@@ -270,6 +270,12 @@ def test_which_model_lists_calls_that_run_and_a_sorted_glossary():
     assert len(terms) > 40
     assert terms == sorted(terms, key=str.lower)
     assert_figures(notebook, computed={"0.9": 9 / 10}, given=["0.5", "0.05"])
+
+    places = re.findall(r"(\d), lesson (\d) \|$", glossary, re.MULTILINE)
+    for term, (module, number) in zip(terms, places, strict=True):
+        (lesson,) = SOURCE.glob(f"0{module}_*/0{number}_*.ipynb")
+        stem = term.lower().removesuffix("ing")
+        assert any(stem in cell.source.lower() for cell in read(lesson).cells), term
 
 
 @pytest.mark.parametrize(
