@@ -71,6 +71,8 @@ def test_a_new_module_is_released_without_its_key_and_marked(tmp_path):
 def test_the_item_is_marked_in_an_existing_lab_too(tmp_path):
     course = Course(tmp_path)
     path = course.root / "source" / LAB1 / "lab.ipynb"
+    for lesson in set(path.parent.glob("*.ipynb")) - {path}:
+        lesson.unlink()  # Releasing them would only take time.
     lab = nbformat.read(path, 4)
     lab.cells += [each for each in marked_cells() if grade_id(each) != "setup"]
     nbformat.write(lab, path)

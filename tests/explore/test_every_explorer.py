@@ -85,13 +85,14 @@ def test_it_leaves_a_still_picture_with_alt_text(explorer):
     assert options["metadata"]["image/png"]["alt"] == f"{explorer.alt} {readout}"
 
 
-def test_an_html_export_shows_the_still_picture():
+def test_an_html_export_shows_the_still_picture_its_alt_text_and_its_readout():
     (bundle,), options = shown(explore.slope()).call_args
     output = v4.new_output("display_data", bundle, metadata=options["metadata"])
     notebook = v4.new_notebook(cells=[v4.new_code_cell(outputs=[output])])
     page, _ = HTMLExporter().from_notebook_node(notebook)
     assert bundle["image/png"] in page
-    assert f'alt="{bundle["text/plain"]}"' in page
+    assert f'alt="{explore.slope().alt}"' in page
+    assert "a rise of 23.1 points" in page
 
 
 def test_each_is_used_by_a_lesson():

@@ -83,7 +83,13 @@ class Explorer:
         panel = self._panel(canvas)
         close_on_rerun(panel)
         bundle = panel._repr_mimebundle_()
-        bundle["image/png"] = base64.b64encode(_encode(still, "PNG", compress_level=1)).decode()
+        png = base64.b64encode(_encode(still, "PNG", compress_level=1)).decode()
+        bundle["image/png"] = png
+        # Lab's HTML export drops the alt text of a plain image.
+        bundle["text/html"] = (
+            f'<img src="data:image/png;base64,{png}" alt="{html.escape(self.alt)}" '
+            f'width="{SCREEN_WIDTH}"><p>{html.escape(readout)}</p>'
+        )
         bundle["text/plain"] = description = f"{self.alt} {readout}"
         metadata = {"image/png": {"alt": description, "width": SCREEN_WIDTH}}
         display(bundle, metadata=metadata, raw=True)
