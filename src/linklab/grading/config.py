@@ -9,15 +9,17 @@ from jupyter_core.paths import jupyter_config_path
 from nbgrader.exchange.default import Exchange
 
 from linklab.grading.plugins.search import widen_search
-from linklab.grading.plugins.validate import expose_damage
+from linklab.grading.plugins.validate import expose_damage, shorten_check
 from linklab.grading.times import refuse_misread_due_date
 
 _PLUGINS = "linklab.grading.plugins"
 
 
 def configure_student(c: Any) -> None:
-    """What a student's Validate needs."""
+    """What a student's Validate and Assignment List need."""
     c.Validator.Execute.on_notebook_start = expose_damage
+    c.Validator.Execute.on_cell_complete = shorten_check
+    c.ExchangeFactory.list = f"{_PLUGINS}.exchange.List"
 
 
 def configure_course(c: Any, folder: Path) -> None:

@@ -15,7 +15,7 @@ from linklab.grading.submitted import Held
 
 _EXAMPLE = "such as '2027-03-01 17:00 America/New_York' or '2027-03-01 17:00 -05:00'"
 _MOMENT = re.compile(
-    r"(?P<clock>\d{4}-\d\d?-\d\d?[ T]+\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?) *(?P<zone>\S*)", re.I
+    r"(?P<clock>\d{4}-\d\d?-\d\d?[ T]+\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m\b)?) *(?P<zone>\S*)", re.I
 )
 
 

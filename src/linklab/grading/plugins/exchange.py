@@ -7,8 +7,9 @@ import shutil
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
-from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
+from nbgrader.exchange.default import ExchangeCollect, ExchangeList, ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
 from linklab.grading.copies import hand_in, keep_copy
@@ -134,3 +135,19 @@ class ReleaseFeedback(ExchangeReleaseFeedback):  # type: ignore[misc]
         for page, name in zip(unclaimed, spare, strict=False):
             address = notebook_hash(secret=secret.read_text(), notebook_id=name)
             shutil.copy(page, Path(self.dest_path, f"{address}.html"))
+
+
+class List(ExchangeList):  # type: ignore[misc]
+    """nbgrader offers feedback only once every notebook has some, and lessons never do."""
+
+    def parse_assignments(self) -> Any:
+        assignments = super().parse_assignments()
+        for assignment in assignments:
+            for submission in assignment.get("submissions", []):
+                for notebook in submission["notebooks"]:
+                    if notebook.get("has_exchange_feedback"):
+                        submission["has_exchange_feedback"] = True
+                    if page := notebook.get("local_feedback_path"):
+                        submission["has_local_feedback"] = True
+                        submission["local_feedback_path"] = str(Path(page).absolute().parent)
+        return assignments

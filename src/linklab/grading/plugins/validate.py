@@ -37,3 +37,9 @@ def expose_damage(notebook: NotebookNode, **_unused: Any) -> None:
         cell = v4.new_code_cell(f"import sys\nprint({message!r}, file=sys.stderr)")
         cell.metadata["nbgrader"] = {"grade": True, "grade_id": "damage", "points": 1}
         notebook.cells.append(cell)
+
+
+def shorten_check(cell: NotebookNode, **_unused: Any) -> None:
+    """Validate shows a failed cell's code above its message, and a check's code fills a screen."""
+    if (call := code.check_call(cell.source)) and call.args:
+        cell.source = f"linklab.check({ast.unparse(call.args[0])}, ...)"
