@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from nbformat import NotebookNode, v4
-from nbgrader.utils import is_grade, is_solution
+from nbgrader.utils import compute_checksum, is_grade, is_solution
 
 from linklab.grading import code
 
@@ -41,5 +41,9 @@ def expose_damage(notebook: NotebookNode, **_unused: Any) -> None:
 
 def shorten_check(cell: NotebookNode, **_unused: Any) -> None:
     """Validate shows a failed cell's code above its message, and a check's code fills a screen."""
-    if (call := code.check_call(cell.source)) and call.args:
+    if not (is_grade(cell) and (call := code.check_call(cell.source)) and call.args):
+        return
+    # A check that the student has edited is left for Validate to complain of.
+    if cell.metadata.nbgrader.get("checksum") == compute_checksum(cell):
         cell.source = f"linklab.check({ast.unparse(call.args[0])}, ...)"
+        cell.metadata.nbgrader.checksum = compute_checksum(cell)
