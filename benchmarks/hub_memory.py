@@ -48,8 +48,7 @@ class Student:
             raise RuntimeError(f"{name}'s server did not start: {progress}")
         self._ask("GET", f"{server}/lab")
         kernel = self._ask("POST", f"{server}/api/kernels").json()["id"]
-        channels = f"{server.replace('http', 'ws', 1)}/api/kernels/{kernel}/channels"
-        self._socket = websocket.create_connection(channels, PATIENCE_SECONDS, header=self._headers)
+        self._channels = f"{server.replace('http', 'ws', 1)}/api/kernels/{kernel}/channels"
         self.run(["pass"])
 
     def _ask(self, method: str, url: str, **options: Any) -> requests.Response:
@@ -60,20 +59,26 @@ class Student:
         return response
 
     def run(self, cells: list[str]) -> None:
-        for code in cells:
-            header = {"msg_id": uuid.uuid4().hex, "msg_type": "execute_request", "version": "5.3"}
-            content = {"code": code, "silent": False, "allow_stdin": False}
-            message = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
-            self._socket.send(json.dumps(message | {"channel": "shell"}))
-            if (reply := self._reply())["status"] != "ok":
-                raise RuntimeError(f"{self.name}'s kernel failed on\n{code}\n{reply}")
+        """On a new connection: the server drops one that is left with its pings unanswered."""
+        socket = websocket.create_connection(self._channels, PATIENCE_SECONDS, header=self._headers)
+        with contextlib.closing(socket):
+            for code in cells:
+                if (reply := execute(socket, code))["status"] != "ok":
+                    raise RuntimeError(f"{self.name}'s kernel failed on\n{code}\n{reply}")
 
-    def _reply(self) -> Any:
-        while True:
-            # An explorer's pictures arrive as bytes.
-            frame = self._socket.recv()
-            if isinstance(frame, str) and json.loads(frame)["msg_type"] == "execute_reply":
-                return json.loads(frame)["content"]
+
+def execute(socket: websocket.WebSocket, code: str) -> Any:
+    header = {"msg_id": uuid.uuid4().hex, "msg_type": "execute_request", "version": "5.3"}
+    content = {"code": code, "silent": False, "allow_stdin": False}
+    message = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
+    socket.send(json.dumps(message | {"channel": "shell"}))
+    while True:
+        frame = socket.recv()
+        if not socket.connected or not frame:
+            raise ConnectionError("The server closed a kernel's connection.")
+        # An explorer's pictures arrive as bytes.
+        if isinstance(frame, str) and json.loads(frame)["msg_type"] == "execute_reply":
+            return json.loads(frame)["content"]
 
 
 def measure(hub: psutil.Process) -> dict[str, list[Any]]:

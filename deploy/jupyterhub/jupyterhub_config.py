@@ -22,7 +22,7 @@ def members() -> list[str]:
     return [settings["instructor"], *settings["students"]]
 
 
-class RosterAuthenticator(PAMAuthenticator):
+class RosterAuthenticator(PAMAuthenticator):  # type: ignore[misc]
     """Admits the instructor and the roster, by their Unix passwords."""
 
     async def authenticate(self, handler: Any, data: dict[str, str]) -> Any:
