@@ -67,6 +67,7 @@ def test_formgraders_marking_page_runs_nothing(browser, course):
     page = new_page(browser)
     page.route(re.compile("^https://"), lambda route: route.abort())
     with jupyterlab(course.root) as address:
+        page.request.get(address(""))  # Logs in.
         page.goto(address("").replace("lab/tree/", f"formgrader/submissions/{submission}/"))
         expect(page.locator("input.score#probability")).to_have_attribute("placeholder", "5")
         assert_inert(page)
