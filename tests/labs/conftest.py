@@ -74,3 +74,8 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture
 def items():
     return _items()
+
+
+@pytest.fixture
+def functions(items):
+    return {part.name: (loaded, part) for loaded in items for part in loaded.item.parts}

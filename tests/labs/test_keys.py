@@ -47,11 +47,6 @@ ARGUMENTS = {
 }
 
 
-@pytest.fixture
-def functions(items):
-    return {part.name: (loaded, part) for loaded in items for part in loaded.item.parts}
-
-
 def every_input(function):
     return [*function.visible, *function.hidden]
 

@@ -76,6 +76,8 @@ _answers(
         "np.exp(beta)": "`units` is ignored",
         "np.exp(beta + units)": "added to β",
         "1 / (1 + np.exp(-beta * units))": "is a probability",
+        "10 ** (beta * units)": "power of 10",
+        "np.log(beta * units)": "go the other way",
     },
 )
 _answers(
@@ -129,6 +131,7 @@ _answers(
         "stats.logistic.pdf(alpha + beta * x).mean()": "β is missing",
         "abs(beta) * stats.logistic.pdf(alpha + beta * x).mean()": "sign is lost",
         "beta * stats.logistic.pdf(beta * x).mean()": "α is missing",
+        "beta * stats.logistic.pdf(alpha - beta * x).mean()": "reaches only α",
         "beta / 4": "β/4",
     },
 )
@@ -150,6 +153,7 @@ _answers(
         "-stats.bernoulli.logpmf(y, p).sum()": "sign is reversed",
         "stats.bernoulli.logpmf(y, p).mean()": "the average",
         "-2 * stats.bernoulli.logpmf(y, p).sum()": "the deviance",
+        "np.sum(y * np.log(p) + 1 - y * np.log(1 - p))": "brackets round 1 − y",
         "stats.bernoulli.logpmf(y, p)": "one term for each",
     },
 )

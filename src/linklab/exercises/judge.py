@@ -6,11 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from linklab.exercises.errors import remedy
 from linklab.exercises.item import Case, Choices, Function, Part, Question, normalise, seal
 from linklab.exercises.outcome import Inputs, Outcome, as_numbers
 
 # Rounding that scraped through the visible cases must not fail on the hidden ones.
 HIDDEN_SLACK = 5
+
+_NO_RETURN = "End the function with `return`: printing a value does not hand it back."
+_GENERAL_ADVICE = (
+    "That is none of the usual slips. Work this call through by hand and compare each step with "
+    "your code, above all its brackets: `a / (b + c)` is not `a / b + c`."
+)
 
 Verdict = Literal["right", "wrong", "not attempted"]
 
@@ -86,7 +93,10 @@ def _blank(name: str, outcome: Outcome) -> str:
         return ""
     if outcome.detail != name:
         return f"It calls `{outcome.detail}`, which is not written yet."
-    return "Replace `raise NotImplementedError()` with your code, and run that cell again."
+    return (
+        "Replace `raise NotImplementedError()` with your code, and run that cell again. If the "
+        "cell shows an error, fix it first: until then, the old version is checked."
+    )
 
 
 def _what_happened(part: Function, case: Case, outcome: Outcome) -> str:
@@ -103,13 +113,15 @@ def _diagnosis(part: Function, case: Case, outcome: Outcome) -> str:
     """Slips that any function can make, whatever it computes."""
     expected, got = as_numbers(case.expected), outcome.numbers
     if outcome.detail == "None":
-        return "End the function with `return`: printing a value does not hand it back."
+        return _NO_RETURN
+    if outcome.kind == "error":
+        return remedy(outcome.detail)
     if outcome.kind in ("words", "other"):
-        return "Return the number itself." if len(expected) == 1 else "Return numbers, in order."
+        return _ask_for_numbers(outcome.detail, len(expected))
     if outcome.kind != "numbers":
         return ""
     if len(got) != len(expected):
-        return f"That is {len(got)} where the count of numbers should be {len(expected)}."
+        return f"Return {_count(len(expected))}, not {len(got)}. {part.advice}"
     if not all(map(math.isfinite, got)):
         return "Look for a division by zero, or the logarithm of zero or of a negative number."
     if agrees([number / 100 for number in got], expected, part.tolerance):
@@ -118,7 +130,19 @@ def _diagnosis(part: Function, case: Case, outcome: Outcome) -> str:
         return "The numbers are right, in the reverse order."
     if any(agrees(got, [round(x, digits) for x in expected], 1e-9) for digits in (2, 3)):
         return "That is the right value, rounded. Return it with all its digits."
-    return part.advice
+    return part.advice or _GENERAL_ADVICE
+
+
+def _ask_for_numbers(returned: str, wanted: int) -> str:
+    if returned.endswith(("method", "function", "ufunc")):
+        return "That is a function which was never called. It needs brackets, as in `a.mean()`."
+    if returned.endswith("ResultsWrapper"):
+        return "That is the whole fit. Its coefficients are in its `params`."
+    return f"Return {_count(wanted)} and nothing else."
+
+
+def _count(numbers: int) -> str:
+    return "one number" if numbers == 1 else f"{numbers} numbers"
 
 
 def _judge_choices(part: Choices, outcome: Outcome) -> list[Mark]:
@@ -128,6 +152,8 @@ def _judge_choices(part: Choices, outcome: Outcome) -> list[Mark]:
     if outcome.kind == "error":
         advice = "Each choice is text, so it needs quotation marks."
         return [Mark(part.name, part.points, "wrong", f"It stopped: {outcome.detail}. {advice}")]
+    if outcome.detail == "None":
+        return [Mark(part.name, part.points, "wrong", f"`{part.name}` gave None. {_NO_RETURN}")]
     words = outcome.words
     if outcome.labels and count > 1:
         by_label = dict(zip(map(normalise, outcome.labels), words, strict=False))
