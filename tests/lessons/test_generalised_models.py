@@ -13,6 +13,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import optimize, sparse, stats
 from scipy.special import expit, logit
+from support.binary_fits import fitted
 from support.notebooks import SOURCE, printed, read, run
 from support.prose import assert_figures
 
@@ -32,24 +33,15 @@ def design(predictors):
     return np.column_stack([np.ones(len(predictors)), predictors]).astype(float)
 
 
-def newton(y, x, mean, variance):
-    """The coefficients and standard errors of a logit or a Poisson regression."""
+def poisson_fit(y, x, exposure):
+    """The coefficients, standard errors and expected counts, by Newton's method."""
     b = np.zeros(x.shape[1])
     for _ in range(200):
-        mu = np.asarray(mean(x @ b))
-        information = x.T @ (variance(mu)[:, None] * x)
+        mu = np.asarray(exposure * np.exp(x @ b))
+        information = x.T @ (mu[:, None] * x)
         change = np.linalg.solve(information, x.T @ (np.asarray(y) - mu))
         b += change / max(1, np.abs(change).max())
-    return b, np.sqrt(np.diag(np.linalg.inv(information)))
-
-
-def logit_fit(y, predictors):
-    return newton(y, design(predictors), expit, lambda p: p * (1 - p))[0]
-
-
-def poisson_fit(y, x, exposure):
-    b, errors = newton(y, x, lambda z: exposure * np.exp(z), lambda mu: mu)
-    return b, errors, np.asarray(exposure * np.exp(x @ b))
+    return b, np.sqrt(np.diag(np.linalg.inv(information))), mu
 
 
 def quantile_fit(y, predictor, tau):
@@ -88,16 +80,16 @@ def python_blocks(notebook):
 def test_where_the_slope_lives():
     notebook = run(MODULE / "01_where_the_slope_lives.ipynb")
     y, predictors = LOANS["bad"], LOANS[["int_rate", "inquiries"]]
-    alpha, rate, inquiry = b = logit_fit(y, predictors)
+    alpha, rate, inquiry = b = fitted(y, predictors).b
     typical = alpha + 12.5 * rate
     before, after = expit(typical), expit(typical + rate)
     ll, ll_null = (
         stats.bernoulli.logpmf(y, p).sum() for p in (expit(design(predictors) @ b), y.mean())
     )
-    grades = logit_fit(SPECTOR["GRADE"], SPECTOR[["GPA", "TUCE", "PSI"]])
+    grades = fitted(SPECTOR["GRADE"], SPECTOR[["GPA", "TUCE", "PSI"]]).b
     old, new = expit(design([[3, 22, 0], [3, 22, 1]]) @ grades)
 
-    assert_prints(notebook, f"alone: {logit_fit(y, LOANS['inquiries'])[1]:.3f}", f"{-alpha:.3f}")
+    assert_prints(notebook, f"alone: {fitted(y, LOANS['inquiries']).beta:.3f}", f"{-alpha:.3f}")
     assert_figures(
         notebook,
         computed={
@@ -127,7 +119,7 @@ def test_where_the_slope_lives():
 def test_judging_a_model():
     notebook = run(MODULE / "02_judging_a_model.ipynb")
     training, held_out, columns = LOANS[::2], LOANS[1::2], ["int_rate", "inquiries"]
-    score = design(held_out[columns]) @ logit_fit(training["bad"], training[columns])
+    score = design(held_out[columns]) @ fitted(training["bad"], training[columns]).b
     y, p = held_out["bad"].to_numpy(), expit(score)
     ll, ll_null = (stats.bernoulli.logpmf(y, q).sum() for q in (p, training["bad"].mean()))
     middle = (p > 0.05) & (p <= 0.1)
