@@ -1,7 +1,9 @@
 """The drills on the screen."""
 
 import html
+import math
 import re
+import time
 from collections.abc import Iterable
 
 import ipywidgets
@@ -13,6 +15,8 @@ from linklab.study.drills.session import Session
 
 _HEADLINES = {"right": "✓ Right.", "wrong": "✗ Not quite.", "unclear": "Not marked yet."}
 _COLOURS = {"right": "#009E73", "wrong": "#D55E00", "unclear": "#888888"}
+# The browser reports Enter and then, at once, the box's new value.
+_ENTER_SECONDS = 1
 
 
 def drills(topic: str | None = None, *, seed: int | None = None) -> None:
@@ -36,7 +40,8 @@ class Panel:
             options=list(choices), description="Topic", style={"description_width": "initial"}
         )
         self.prompt, self.reply, self.tally = (ipywidgets.HTML() for _ in range(3))
-        # The value arrives on Enter, or when the learner leaves the box.
+        self._entered_at, self._unchecked = -math.inf, False
+        # Sent key by key, the last digit could arrive after Enter, and be left out of the mark.
         self.entry = ipywidgets.Text(
             description="Your answer",
             placeholder="then press Enter",
@@ -44,12 +49,12 @@ class Panel:
             style={"description_width": "initial"},
             layout={"width": "240px"},
         )
-        check, reveal, self.onward = (
+        self.check, reveal, self.onward = (
             ipywidgets.Button(description=label, layout={"width": "auto"})
             for label in ("Check", "Show the working", "Next question")
         )
         controls = ipywidgets.HBox(
-            [self.entry, check, reveal, self.onward], layout={"flex_flow": "row wrap"}
+            [self.entry, self.check, reveal, self.onward], layout={"flex_flow": "row wrap"}
         )
         rows = [self.prompt, controls, self.reply, self.tally]
         self.box = ipywidgets.VBox(
@@ -58,8 +63,9 @@ class Panel:
         self.box.add_class("linklab-drills")
 
         menu.observe(lambda change: self._practise(choices[change.new]), "value")
-        self.entry.observe(lambda change: self._check() if change.new else None, "value")
-        check.on_click(lambda _: self._check())
+        self.entry.on_msg(lambda _box, _content, _buffers: self._enter())
+        self.entry.observe(lambda _: self._receive(), "value")
+        self.check.on_click(lambda _: self._check())
         reveal.on_click(lambda _: self._reveal())
         self.onward.on_click(lambda _: self._move_on())
         self._practise(everything)
@@ -78,7 +84,21 @@ class Panel:
         self.prompt.value = _announced(_set_out(self.session.question.problem))
         self.reply.value = ""
 
+    def _enter(self) -> None:
+        self._entered_at = time.monotonic()
+        # A value that came earlier is not sent again, but a newer one may be on its way.
+        if self._unchecked:
+            self.reply.value = _announced("Press Enter once more to check this answer.")
+            self.check.focus()
+
+    def _receive(self) -> None:
+        """A value also arrives when the learner leaves the box, say for a calculator."""
+        self._unchecked = bool(self.entry.value)
+        if self._unchecked and time.monotonic() - self._entered_at < _ENTER_SECONDS:
+            self._check()
+
     def _check(self) -> None:
+        self._entered_at, self._unchecked = -math.inf, False
         reply = self.session.answer(self.entry.value)
         words = f"<b>{_HEADLINES[reply.verdict]}</b> {_markup(reply.message)}"
         self._respond(words, _COLOURS[reply.verdict])

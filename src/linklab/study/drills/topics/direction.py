@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean
 
 from linklab.study.drills.question import Problem, Working, draw, listed, show
-from linklab.study.drills.topics.probabilities import NORMAL, score_step
+from linklab.study.drills.topics.probabilities import NORMAL, logistic_steps, score_step
 
 
 def ask_lining_up(random: Random, work: Working) -> Problem:
@@ -45,16 +45,15 @@ def ask_tomorrow(random: Random, work: Working) -> Problem:
     alpha, beta = draw(random, 0.1, 0.3, 0.01), -draw(random, 0.03, 0.12, 0.01)
     today = draw(random, 1, 5, 0.5, signed=True)
     z = score_step(work, alpha, beta, today)
-    against = work.step("The odds against, e^{−z}", f"e^{{{show(-z)}}}", exp(-z))
     return Problem(
-        f"A logit of tomorrow's direction on today's percent return has α = {show(alpha)} and "
+        f"A logit of tomorrow's direction on today's return in per cent has α = {show(alpha)} and "
         f"β = {show(beta)}. Today's return is {show(today)}%. What is the chance of an up day "
         "tomorrow?",
-        work.result("The probability", f"1 / (1 + {show(against)})", 1 / (1 + against)),
+        logistic_steps(work, z),
         {
             "That is the score. It has still to pass through the logistic curve.": z,
             "That is Φ(z), but these are a logit's coefficients.": NORMAL.cdf(z),
-            "The model was fitted to returns in percent, so do not divide today's by 100.": (
+            "The model was fitted to returns in per cent, so do not divide today's by 100.": (
                 1 / (1 + exp(-alpha - beta * today / 100))
             ),
         },

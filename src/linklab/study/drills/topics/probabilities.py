@@ -15,6 +15,12 @@ def score_step(work: Working, alpha: float, beta: float, x: float) -> float:
     return work.step("The score", f"{show(alpha)} + {term(beta)} × {term(x)}", alpha + beta * x)
 
 
+def logistic_steps(work: Working, z: float) -> float:
+    """From a score to the answer, through the odds, as the first lesson does it by hand."""
+    odds = work.step("The odds, e^{z}", f"e^{{{show(z)}}}", exp(z))
+    return work.result("The probability", f"{show(odds)} / (1 + {show(odds)})", odds / (1 + odds))
+
+
 def shift_odds(work: Working, p: float, beta: float) -> tuple[str, float]:
     """Work out the odds one unit later. Returns the arithmetic and the value of the probability."""
     odds = work.step("The odds now", f"{show(p)} / {show(1 - p)}", p / (1 - p))
@@ -27,13 +33,12 @@ def ask_logit(random: Random, work: Working) -> Problem:
     alpha, beta = draw(random, 0.1, 1.2, 0.1, signed=True), draw(random, 0.2, 0.6, 0.1, signed=True)
     x = random.randint(2, 3)
     z = score_step(work, alpha, beta, x)
-    against = work.step("The odds against, e^{−z}", f"e^{{{show(-z)}}}", exp(-z))
     return Problem(
         f"A logit model of default has α = {show(alpha)} and β = {show(beta)}. "
         f"What is the probability of default for a firm with x = {x}?",
-        work.result("The probability", f"1 / (1 + {show(against)})", 1 / (1 + against)),
+        logistic_steps(work, z),
         {
-            "That is the probability of no default. The exponent is −z, not z.": expit(-z),
+            "That is the probability of no default. Check the sign of the power of e.": expit(-z),
             "Those are the odds, e^{z}. The probability is odds / (1 + odds).": exp(z),
             "That is Φ(z), the probit's answer. A logit uses 1 / (1 + e^{−z}).": NORMAL.cdf(z),
             "That is the score. It has still to pass through the logistic curve.": z,

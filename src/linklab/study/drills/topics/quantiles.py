@@ -40,7 +40,7 @@ def ask_best_constant(random: Random, work: Working) -> Problem:
         f"Round the number up, and take value {rank} from the bottom: {show(ordered[rank - 1])}"
     )
     return Problem(
-        f"Nine daily returns in percent are {listed(returns)}. A quantile regression with no "
+        f"Nine daily returns in per cent are {listed(returns)}. A quantile regression with no "
         f"predictor fits one number, q. Which q has the least pinball loss at τ = {show(tau)}?",
         ordered[rank - 1],
         {
@@ -60,7 +60,7 @@ def ask_fitted_quantile(random: Random, work: Working) -> Problem:
         "The 5% quantile", f"{show(alpha)} + {term(beta)} × {show(x)}", alpha + beta * x
     )
     return Problem(
-        "A regression at τ = 0.05 of tomorrow's percent return on recent volatility x has "
+        "A regression at τ = 0.05 of tomorrow's return in per cent on recent volatility x has "
         f"α = {show(alpha)} and β = {show(beta)}. Today x = {show(x)}. What is the fitted 5% "
         "quantile of tomorrow's return?",
         q,
