@@ -8,7 +8,7 @@ _REMEDIES = {
     r"^PatsyError": (
         'Write the formula as `"outcome ~ predictor"`, with the names of your table\'s columns.'
     ),
-    r"name '(math|np|pd|sm|smf|stats)' is not defined": (
+    r"name '(families|math|np|pd|sm|smf|stats)' is not defined": (
         "Run the set-up cell at the top of the lab. It has to run again after every restart."
     ),
     r"name '(e|exp|ln|log|sqrt)' is not defined|has no attribute 'ln'": (

@@ -177,7 +177,8 @@ def _judge_choice(part: Choices, question: Question, word: str) -> Mark:
             mistake = " ".join(filter(None, [f"Not `{option}`.", explanation, question.advice]))
             return Mark(label, points, "wrong", mistake, mistake)
     options = ", ".join(f"`{option}`" for option in part.options)
-    return Mark(label, points, "wrong", f"`{word}` is not one of the options: {options}.")
+    message = f"`{word}` is not one of the options: {options}. Spell yours as it is here."
+    return Mark(label, points, "wrong", message)
 
 
 def _spell_call(name: str, inputs: Inputs) -> str:
