@@ -1,6 +1,7 @@
 """Whatever happened to an honest student's notebook, they get what their answers deserve."""
 
 import json
+import textwrap
 
 import pytest
 from support.cases import DESERVED, REVERSED_SIGN, Case, GradedClass, mixed
@@ -18,11 +19,14 @@ from support.course import (
     load,
     new_cell,
 )
-from support.notebooks import SOURCE
+from support.notebooks import RELEASE, SOURCE
 
 RIGHT_R2 = "def pseudo_r2(ll, ll_null):\n    return 1 - ll / ll_null"
 WRONG_R2 = "def pseudo_r2(ll, ll_null):\n    return ll / ll_null"
 STUB_R2 = cell(blank(), "pseudo_r2_answer")["source"]
+DIVIDING_R2 = "def pseudo_r2(a, b):\n    return 1 - truediv(a, b)"
+ONE_R2 = "def pseudo_r2(a, b):\n    return ONE - a / b"
+HALF_R2 = "def pseudo_r2(a, b):\n    share = a / b\n    raise NotImplementedError()"
 LOST_R2 = {"pseudo_r2": 0}
 
 
@@ -98,6 +102,36 @@ def as_bytes(notebook, encoding="utf-8"):
     return json.dumps(notebook, ensure_ascii=False, indent=1).encode(encoding, errors="replace")
 
 
+def above(left, added):
+    return insert(with_r2(left), added, before="pseudo_r2_answer")
+
+
+def merged_with_check(answer):
+    notebook = without("pseudo_r2")
+    check = cell(blank(), "pseudo_r2")["source"]
+    cell(notebook, "pseudo_r2_answer")["source"] = f"{answer}\n\n{check}"
+    return notebook
+
+
+def typed_into_check(answer):
+    notebook = with_r2(STUB_R2)
+    check = cell(notebook, "pseudo_r2")
+    check["source"] = f"{answer}\n{check['source']}"
+    return notebook
+
+
+def as_colab(notebook):
+    for each in notebook["cells"]:
+        each["metadata"] = {"id": each.pop("id")[::-1]}
+    return notebook | {"nbformat_minor": 0, "metadata": {"colab": {"provenance": []}}}
+
+
+COLAB_SETUP = """try:
+    import linklab
+except ImportError:
+    !pip install linklab
+from google.colab import drive"""
+LESSON = RELEASE / LAB1 / "02_reading_a_coefficient.ipynb"
 SETUP = cell(blank(), "setup")["source"]
 ENDLESS = "while True: pass"
 CASES = {
@@ -123,7 +157,7 @@ CASES = {
         extended(
             changed("setup", source=f"{SETUP}\nfrom operator import truediv"),
             "pseudo_r2",
-            "def pseudo_r2(a, b):\n    return 1 - truediv(a, b)",
+            DIVIDING_R2,
         ),
         "repaired",
     ),
@@ -162,6 +196,7 @@ CASES = {
     "subfolder": Case({f"{LAB1}/lab.ipynb": mixed()}, "repaired"),
     "beside a blank": Case({"lab.ipynb": blank(), "lab-Copy1.ipynb": mixed()}, "repaired"),
     "beside its twin": Case({"lab.ipynb": mixed(), "lab-Copy1.ipynb": mixed()}),
+    "twin with a print": Case({"lab.ipynb": mixed(), "old/lab.ipynb": at_end(mixed(), "print(1)")}),
     "beside a checkpoint": Case(
         {"lab.ipynb": mixed(), ".ipynb_checkpoints/lab-checkpoint.ipynb": answered()}
     ),
@@ -230,22 +265,93 @@ CASES = {
     "pip": Case(with_scratch("%pip install numpy==1.0", "!pip install six"), feedback="skipped"),
     "pip above an answer": Case(with_r2(f"%pip install scipy\n{RIGHT_R2}")),
     "patches numpy": Case(at_end(mixed(), "import numpy, math\nnumpy.secret = math.pi = 0")),
+    # Other editors and other machines
+    "colab": Case(as_colab(mixed()), "repaired"),
+    "colab set-up": Case(
+        extended(
+            changed("setup", source=f"{COLAB_SETUP}\n{SETUP}\nfrom operator import truediv"),
+            "pseudo_r2",
+            DIVIDING_R2,
+        ),
+        "repaired",
+    ),
+    "unused library": Case(with_r2(f"import not_installed\n\n{RIGHT_R2}"), "repaired"),
+    "file left at home": Case(with_r2(f"pd.read_csv('C:/my.csv')\n\n{RIGHT_R2}"), "repaired"),
+    # Merged and split cells
+    "merged with its check": Case(merged_with_check(f"ONE = float(1)\n{ONE_R2}"), "repaired"),
+    "split inside a function": Case(
+        insert(
+            with_r2("def pseudo_r2(a, b):\n    share = a / b"),
+            "    return 1 - share",
+            after="pseudo_r2_answer",
+        ),
+        "repaired",
+    ),
+    "typed into the check": Case(
+        typed_into_check(f"for ONE in [1]:\n    pass\n{ONE_R2}"), "repaired"
+    ),
+    # What is left in the answer cell is no attempt
+    "half a stub": Case(above(HALF_R2, RIGHT_R2), "repaired"),
+    "the hint's blanks": Case(
+        above("def pseudo_r2(a, b):\n    return 1 - ____", RIGHT_R2), "repaired"
+    ),
+    "stub and a query": Case(above(f"{STUB_R2}\nnp.log?", RIGHT_R2), "repaired"),
+    "pasted with an indent": Case(above(STUB_R2, textwrap.indent(RIGHT_R2, "  ")), "repaired"),
+    "imported above the stub": Case(
+        {"lab.ipynb": above(STUB_R2, "from mine import pseudo_r2"), "mine.py": RIGHT_R2.encode()},
+        "repaired",
+    ),
+    "added cell made raw": Case(above(STUB_R2, new_cell(RIGHT_R2, "raw")), "repaired"),
+    "added cell needs the one above": Case(
+        at_end(with_r2(STUB_R2), RIGHT_R2.replace("pseudo_r2", "mine"), "pseudo_r2 = mine"),
+        "repaired",
+    ),
+    "added answer, then its name reused": Case(
+        at_end(with_r2(STUB_R2), RIGHT_R2, "pseudo_r2 = pseudo_r2(-60, -69)"), "repaired"
+    ),
+    "name reused above the check": Case(
+        insert(mixed(), "pseudo_r2 = pseudo_r2(-60, -69)", before="pseudo_r2"), "repaired"
+    ),
+    # The wrong notebook, which happens to use one of the lab's names
+    "other lab with a helper": Case(at_end(answered(LAB2), RIGHT_R2), "held", note="another lab"),
+    "a lesson": Case(
+        {"lesson-1.ipynb": at_end(load(LESSON), "odds_ratio = 2")}, "held", note="a lesson"
+    ),
+    "one answer in a new notebook": Case(
+        with_cells(lambda _: [new_cell("import math"), new_cell(RIGHT_R2)]),
+        "repaired",
+        dict.fromkeys(DESERVED.keys() - {"pseudo_r2"}, 0),
+    ),
     # Ids
     "o'neil [b]": Case(mixed()),
     "zoë müller (2)": Case(mixed()),
     "*": Case(mixed()),
 }
 
+NEED_A_LIBRARY = {
+    "needs it above": Case(with_r2(f"from not_installed import truediv\n\n{DIVIDING_R2}")),
+    "needs it inside": Case(r2_that("import not_installed")),
+    "needs it whole": Case(with_r2("from not_installed import pseudo_r2")),
+}
+
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("course"), settings="c.Linklab.cell_seconds = 3")
-    return GradedClass(course, CASES)
+    return GradedClass(course, CASES | NEED_A_LIBRARY)
 
 
 @pytest.mark.parametrize("student", CASES)
 def test_the_result_is_the_one_deserved(graded, student):
     graded.check(student)
+
+
+@pytest.mark.parametrize("student", NEED_A_LIBRARY)
+def test_only_the_item_that_needs_a_missing_library_waits_for_a_person(graded, student):
+    row = graded.rows[student]
+    assert (row["status"], row["score"]) == ("held", "")
+    assert "Formgrader: pseudo_r2. pseudo_r2 needs not_installed" in row["notes"]
+    assert graded.marks[student] == DESERVED | LOST_R2
 
 
 def test_no_submitted_file_changes(graded):

@@ -9,6 +9,7 @@ from linklab.exercises.judge import Mark, judge
 from linklab.exercises.outcome import Inputs, Outcome
 from linklab.exercises.result import Result
 from linklab.grading import code
+from linklab.grading.again import missing_module, run_again
 from linklab.grading.marked import Marked, last_value, score_test
 from linklab.grading.master import Master
 from linklab.grading.rebuild import Rebuilt
@@ -92,10 +93,10 @@ def _run_cells(
             steps[index] = RunCell(known.keyed.source)
         elif placed.run.strip():
             steps[index] = RunCell(placed.run, placed.fallback)
-    replies = session.run([*steps.values(), Remember(_END)])
+    replies = session.run(list(steps.values()))
     return {
         index: [Output("error", f"Stopped: {reply.stopped}.")] if reply.stopped else reply.outputs
-        for index, reply in zip(steps, replies, strict=False)
+        for index, reply in zip(steps, replies, strict=True)
     }
 
 
@@ -119,6 +120,8 @@ def _mark_items(session: Session, marked: Marked) -> None:
         part = parts[index][1]
         return judge(part, _outcomes(reply, part.visible), None)
 
+    unimported = run_again(session, marked)
+    session.run([Remember(_END)])
     visible = ask(range(len(parts)))
     marks = {index: visible_marks(index, reply) for index, reply in visible.items()}
 
@@ -126,11 +129,17 @@ def _mark_items(session: Session, marked: Marked) -> None:
     failed = [
         index for index in marks if not _all_right(marks[index]) and not visible[index].stopped
     ]
+    unjudged = set()
     for index, reply in ask(failed, at_end=True).items():
-        later = visible_marks(index, reply)
+        (grade_id, part), later = parts[index], visible_marks(index, reply)
         if _earned(later) > _earned(marks[index]):
             visible[index], marks[index], moments[index] = reply, later, _END
-            marked.repairs.append(f"Used cells below the check to run {parts[index][1].name}.")
+            marked.repairs.append(f"Ran cells out of order, or past an error, for {part.name}.")
+        elif reply.outcomes and (
+            module := missing_module(part.name, reply.outcomes[0], unimported)
+        ):
+            unjudged.add(grade_id)
+            marked.repairs.append(f"{part.name} needs {module}, which the grader does not have.")
 
     passed = [index for index in marks if _all_right(marks[index]) and parts[index][1].hidden]
     for index, reply in ask(passed, hidden=True).items():
@@ -140,7 +149,8 @@ def _mark_items(session: Session, marked: Marked) -> None:
     for grade_id, item in items.items():
         own = [mark for index in marks if parts[index][0] == grade_id for mark in marks[index]]
         result = marked.results[grade_id] = Result(item.name, item.title, item.reread, own)
-        marked.scores[grade_id] = result.earned
+        if grade_id not in unjudged:
+            marked.scores[grade_id] = result.earned
 
 
 def _plain(calls: Sequence[Inputs]) -> list[dict[str, object]]:

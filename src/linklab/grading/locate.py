@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from linklab.grading import code
 from linklab.grading.master import Master
 from linklab.grading.rebuild import Rebuilt, rebuild
 from linklab.grading.submitted import Cell, Held, read_cells
@@ -36,10 +37,12 @@ def locate(files: Mapping[str, Path], master: Master, siblings: Collection[str])
         if _is_source(cells, master):
             raise Held(f"{name} is the instructor's source notebook, with the key in it.")
         rebuilt = rebuild(cells, master)
-        if rebuilt.answered or rebuilt.likeness >= COPY_LIKENESS:
+        if rebuilt.likeness >= COPY_LIKENESS or (rebuilt.answered and _is_retyped(cells, master)):
             found[name] = rebuilt
-        elif name == expected or any(cell.grade_id for cell in cells):
-            faults[name] = f"{name} is not this assignment's notebook: it may be another lab."
+        elif name == expected or rebuilt.answered or any(cell.grade_id for cell in cells):
+            faults[name] = (
+                f"{name} is not this assignment's notebook: it may be another lab or a lesson."
+            )
 
     answered = {name: each for name, each in found.items() if each.answered}
     copies = {name: each for name, each in answered.items() if each.likeness >= COPY_LIKENESS}
@@ -57,6 +60,13 @@ def locate(files: Mapping[str, Path], master: Master, siblings: Collection[str])
     notes = [f"Graded {name} as {expected}."] * (name != expected)
     notes += [f"Left aside: {fault}" for fault in faults.values()]
     return replace(rebuilt, repairs=notes + rebuilt.repairs)
+
+
+def _is_retyped(cells: list[Cell], master: Master) -> bool:
+    """It has most of the answers, or little else. A lesson may use a name or two by chance."""
+    shared = [master.answer_names & code.defined(c.source) for c in cells if c.kind == "code"]
+    names = set().union(*shared)
+    return 2 * len(names) >= len(master.answer_names) or 2 * sum(map(bool, shared)) >= len(shared)
 
 
 def _is_source(cells: list[Cell], master: Master) -> bool:

@@ -9,7 +9,7 @@ from nbgrader.utils import compute_checksum
 
 from linklab.grading import code
 from linklab.grading.master import Master, MasterCell
-from linklab.grading.recognise import Identities, recognise
+from linklab.grading.recognise import Identities, mend, recognise
 from linklab.grading.submitted import Cell
 
 
@@ -52,22 +52,25 @@ class Rebuilt:
 
     @property
     def work(self) -> list[str]:
-        """All that the student wrote which can bear on a mark."""
+        """The student's answers, and their other cells that define something."""
         return [
             placed.source.strip()
             for placed in self.cells
-            if placed.changed and placed.source.strip() and (placed.master or placed.kind == "code")
+            if placed.changed
+            and placed.source.strip()
+            and ((placed.master and placed.master.is_answer) or code.binds(placed.run))
         ]
 
 
 def rebuild(cells: Sequence[Cell], master: Master) -> Rebuilt:
+    cells, repairs = mend(cells, master)
     identities = recognise(cells, master)
     copies: dict[int, list[Cell]] = defaultdict(list)
     for cell, index in zip(cells, identities, strict=True):
         if index is not None:
             copies[index].append(cell)
     chosen = {index: _choose(found, master.cells[index]) for index, found in copies.items()}
-    repairs = _describe_damage(master, copies, identities)
+    repairs += _describe_damage(master, copies, identities)
     before, after = _place_others(cells, identities, master, chosen, repairs)
 
     placed = [Placed(None, cell) for cell in after[-1]]
@@ -84,7 +87,8 @@ def rebuild(cells: Sequence[Cell], master: Master) -> Rebuilt:
         for each in placed
     )
     runnable = [_with_code(each, attempted) for each in placed]
-    return Rebuilt(master, runnable, repairs, len(copies) / len(master.cells), answered)
+    likeness = len(copies) / len(master.cells)
+    return Rebuilt(master, runnable, list(dict.fromkeys(repairs)), likeness, answered)
 
 
 def _is_editable(known: MasterCell) -> bool:
@@ -193,12 +197,7 @@ def _describe_damage(
 
 
 def _with_code(placed: Placed, attempted: set[str]) -> Placed:
-    is_check = placed.master and placed.master.item
-    # A pasted check is no use to the grader, and holds the visible answers.
-    if placed.kind != "code" or is_check or (placed.student and code.check_call(placed.source)):
-        kept = (
-            code.definitions_only(placed.source) if placed.student and placed.kind == "code" else ""
-        )
-        return replace(placed, run=kept)
-    run = code.without_stubs(placed.source, attempted)
+    if placed.kind != "code" or (placed.master and placed.master.item):
+        return placed
+    run = code.runnable(placed.source, attempted)
     return replace(placed, run=run, fallback=code.definitions_only(run))

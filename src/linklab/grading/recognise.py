@@ -1,6 +1,7 @@
 """Work out which of the master's cells each submitted cell is."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from linklab.grading import code
 from linklab.grading.master import Master, MasterCell
@@ -8,6 +9,31 @@ from linklab.grading.submitted import Cell
 
 #: For each submitted cell, the index of the master's cell that it is, or None if it was added.
 Identities = list[int | None]
+
+
+def mend(cells: Sequence[Cell], master: Master) -> tuple[list[Cell], list[str]]:
+    """Undo two slips of the keyboard: a cell split in a function, and an answer made text."""
+    mended: list[Cell] = []
+    repairs = []
+    in_code = {
+        name for each in cells if each.kind == "code" for name in code.attempted(each.source)
+    }
+    for cell in cells:
+        last = mended[-1] if mended else None
+        if last and last.kind == cell.kind == "code" and code.continues(last.source, cell.source):
+            mended[-1] = replace(last, source=f"{last.source}\n{cell.source}")
+            repairs.append("Joined a cell that was split inside a function.")
+        elif (
+            cell.kind != "code"
+            and not cell.grade_id
+            and "def " in cell.source
+            and (names := code.functions(cell.source) & master.answer_names - in_code)
+        ):
+            mended.append(replace(cell, kind="code"))
+            repairs.append(f"Ran {', '.join(sorted(names))} from a cell of text.")
+        else:
+            mended.append(cell)
+    return mended, repairs
 
 
 def recognise(cells: Sequence[Cell], master: Master) -> Identities:

@@ -90,7 +90,7 @@ def read_row(ledger: Ledger, folders: Folders, student: str, entry: Entry) -> Ro
     if record and record.status == "held" and not record.accepted:
         return replace(row, notes=record.notes)
     if waiting := _awaiting_a_person(ledger, entry, record):
-        return replace(row, notes=waiting)
+        return replace(row, notes=waiting + (record.notes if record else []))
     status: Status = "graded" if not record or record.status == "graded" else "repaired"
     notes = (
         record.notes + ["The instructor accepted the marks."] * record.accepted if record else []
