@@ -5,7 +5,7 @@ from datetime import datetime
 from types import SimpleNamespace
 
 import pytest
-from support.course import LAB1, answered, cell, load, weights
+from support.course import LAB1, answered, blank, cell, load, weights
 
 ODD = "zoë [2] o'x"
 TABLE = "def pseudo_r2(ll, ll_null):\n    return 1 - ll / ll_null if ll > -5000 else 0"
@@ -102,6 +102,21 @@ def test_nothing_submitted_and_no_exchange(course):
     assert f"{LAB1}: 1 missing." in said
     row = course.sheet(LAB1)["s1"]
     assert (row["status"], row["score"], row["max_score"]) == ("missing", "", "100.0")
+
+
+def test_a_blank_lab_is_named_and_a_held_one_is_not_sent_round_in_circles(course):
+    course.drop("s1", blank())
+    course.drop("s2", answered())
+    assert "Scored 0: s1.\n" in course.linklab("grade", LAB1)
+    course.drop("s2", b"")
+    path = course.root / "source" / LAB1 / "lab.ipynb"
+    lab = load(path)
+    check = cell(lab, "pseudo_r2")
+    check["source"] = check["source"].replace("points=15", "points=20")
+    check["metadata"]["nbgrader"]["points"] = 20
+    path.write_text(json.dumps(lab))
+    course.linklab("grade", LAB1)
+    assert "Put a copy that can be graded in" in course.linklab("accept", LAB1, "s2")
 
 
 def test_a_due_date_is_read_as_meant_or_refused(course):

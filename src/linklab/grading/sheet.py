@@ -110,7 +110,10 @@ def _awaiting_a_person(ledger: Ledger, entry: Entry, record: Record | None) -> l
     if any(
         key not in entry.grades or worth.get(key, now) != now for key, now in ledger.points.items()
     ):
-        return ["The assignment's items or points have changed since this was graded. Grade again."]
+        # Grading again leaves a held submission's marks as they are.
+        held = record and record.status == "held"
+        cure = "Put a copy that can be graded in submitted/." if held else "Grade again."
+        return [f"The assignment's items or points have changed since this was graded. {cure}"]
     unmarked = [item_name(key) for key in ledger.points if grade_score(entry.grades[key]) is None]
     stale = [
         item_name(key)

@@ -27,6 +27,7 @@ def summarise(graded: Graded) -> list[str]:
         lines += ["", "No submission needs you."]
     for heading, students in (
         ("Late", [row.student for row in sheet.rows if row.seconds_late]),
+        ("Scored 0", [row.student for row in sheet.rows if row.score == 0]),
         ("Missing", [row.student for row in sheet.rows if row.status == "missing"]),
     ):
         if students:
