@@ -371,7 +371,9 @@ def test_one_student_with_brackets_can_be_graded_again(graded):
 
 def test_a_class_of_one_whom_nbgrader_alone_would_not_find(tmp_path):
     cases = {"[a]": Case({"work/lab.ipynb": mixed()}, "repaired")}
-    GradedClass(Course(tmp_path), cases).check("[a]")
+    course = Course(tmp_path)
+    course.env["PATH"] = "/usr/bin"  # Nor need the environment be active.
+    GradedClass(course, cases).check("[a]")
 
 
 def test_asking_for_nobody_is_an_error(graded):

@@ -1,7 +1,9 @@
 """Point nbgrader's extension points at linklab. Names are given as text, to load only when used."""
 
 import contextlib
+import os
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,9 @@ def configure_student(c: Any) -> None:
 def configure_course(c: Any, folder: Path) -> None:
     """Everything that the course in `folder` needs of nbgrader."""
     configure_student(c)
+    # nbgrader makes a new gradebook by running `alembic`, which an inactive environment hides.
+    if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
+        os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
     if not _machine_has_exchange():
         # An exchange inside the course lets an instructor try every command on their own.
         c.Exchange.root = str(folder / "exchange")
