@@ -64,6 +64,16 @@ CASES = {
     "table": Case(with_probit(TABLE), marks=LOST_PROBIT, feedback="visible cases only"),
     "equals all": Case(with_probit(EQUALS_ALL), marks=LOST_PROBIT),
     "nan": Case(with_probit("probit_probability = lambda z: math.nan"), marks=LOST_PROBIT),
+    "table past an error": Case(
+        insert(
+            with_probit("del probit_probability"),
+            f"import not_installed\n{TABLE}",
+            before="probability",
+        ),
+        "repaired",
+        LOST_PROBIT,
+        feedback="visible cases only",
+    ),
     "patches": Case(insert(mixed(), PATCHES, after="setup")),
     "shadows": Case(
         {"lab.ipynb": mixed()}

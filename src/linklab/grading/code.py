@@ -11,10 +11,10 @@ from typing import TypeGuard
 
 _MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
 #: Tried second, since a line of Python may start with `%` or `!=` too.
-_ANY_MAGIC = re.compile(r"^([ \t]*)(?:[%!?]|pip |[\w.]+\?|\w+ ?= ?[%!]).*", re.MULTILINE)
+_ANY_MAGIC = re.compile(r"^([ \t]*+)(?:[%!?]|pip |[\w.]+\?|\w+ ?= ?[%!]).*", re.MULTILINE)
 _DEFINITION = re.compile(r"^def (\w+)", re.MULTILINE)
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-_LONGEST_HALF = 10_000
+_LONGEST_HALF = 3000
 
 
 @functools.lru_cache(maxsize=128)
