@@ -15,6 +15,8 @@ from support.notebooks import MODULES, RELEASE
 
 COLUMNS = ("Notebook", "Imports", "Run All", "Ratio", "Memory", "Then")
 REPEATS = 3
+#: linklab imports these on first use, so a lesson's own import lines need not name them.
+_LOADED_FOR_A_LESSON = "import ipywidgets, matplotlib.figure, statsmodels.formula.api"
 
 _MOVE_SLIDERS = """import gc, ipywidgets
 _sliders = [each for each in gc.get_objects() if type(each) is ipywidgets.FloatSlider]
@@ -37,6 +39,7 @@ def rows() -> Iterator[tuple[str, ...]]:
 def _lesson(path: Path, cells: list[str]) -> tuple[str, ...]:
     statements = [node for cell in cells for node in ast.parse(cell).body]
     imports = [ast.unparse(n) for n in statements if isinstance(n, ast.Import | ast.ImportFrom)]
+    imports.append(_LOADED_FOR_A_LESSON)
     importing, running = [], []
     for _ in range(REPEATS):
         with _kernel() as run:

@@ -83,3 +83,8 @@ def test_mistaken_values_cannot_be_confused(loaded, function):
 def test_the_answers_cover_the_labs_exactly(items):
     names = {part.name for loaded in items for part in loaded.item.parts}
     assert RIGHT.keys() == MISTAKES.keys() == names
+
+
+def test_r_squared_may_be_spelt_as_the_lessons_spell_it():
+    spellings = ["pseudo R-squared", "Pseudo R²", "pseudo-R^2", "pseudo_r2"]
+    assert len({seal("comparison", spelling) for spelling in spellings}) == 1

@@ -112,8 +112,8 @@ class Item:
 
 
 def normalise(text: str) -> str:
-    """Drop what does not matter in a choice: letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold())
+    """Drop what does not matter in a choice: case, spaces, punctuation, and how R² is spelt."""
+    return re.sub(r"r[2²]$", "rsquared", re.sub(r"[\W_]+", "", text.casefold()))
 
 
 def seal(label: str, option: str) -> str:

@@ -29,7 +29,7 @@ def expose_damage(notebook: NotebookNode, **_unused: Any) -> None:
     items = [name.removesuffix("_answer") for name in answers if name.endswith("_answer")]
     if missing := [name for name in items if name not in labels.keys() | checks.keys()]:
         faults.append(f"These checks are missing: {', '.join(missing)}.")
-    has_score_card = any(cell.source.strip() == "linklab.score_card()" for cell in notebook.cells)
+    has_score_card = any("linklab.score_card()" in cell.source for cell in notebook.cells)
     if has_score_card and not checks:
         faults.append("This lab has no checks left.")
     if faults:
