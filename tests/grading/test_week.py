@@ -42,11 +42,16 @@ def resubmitted(tmp_path_factory):
     for student in ("undated", "broken", "changed", "elsewhere", "same"):
         course.drop(student, mixed())
     course.drop("dated", mixed(), timestamp=ON_TIME)
+    course.drop("mended", b"{")
     course.run("nbgrader", "autograde", LAB1)
-    for student, item in (("changed", "odds_ratio"), ("elsewhere", "pseudo_r2")):
+    for student, item in (
+        ("changed", "odds_ratio"),
+        ("mended", "odds_ratio"),
+        ("elsewhere", "pseudo_r2"),
+    ):
         override(course, student, item, 3)
     before = (course.root / "autograded" / "broken" / LAB1 / "lab.ipynb").read_bytes()
-    for student in ("undated", "changed", "elsewhere"):
+    for student in ("undated", "changed", "mended", "elsewhere"):
         course.drop(student, answered())
     course.drop("dated", answered(), timestamp=LATE)
     course.drop("broken", b"{")
@@ -72,8 +77,9 @@ def test_an_old_mark_is_not_exported_for_a_new_copy(resubmitted):
 def test_an_override_is_flagged_only_if_its_answer_changed(resubmitted):
     course, rows, *_ = resubmitted
     assert rows["elsewhere"]["score"] == "88.0"
-    assert rows["changed"]["status"] == "held"
-    assert "odds_ratio changed after its manual mark" in rows["changed"]["notes"]
+    for student in ("changed", "mended"):
+        assert rows[student]["status"] == "held"
+        assert "odds_ratio changed after its manual mark" in rows[student]["notes"]
     override(course, "changed", "odds_ratio", None)
     assert course.export()["changed"]["score"] == "100.0"
 

@@ -107,6 +107,7 @@ def test_nothing_submitted_and_no_exchange(course):
 def test_a_blank_lab_is_named_and_a_held_one_is_not_sent_round_in_circles(course):
     course.drop("s1", blank())
     course.drop("s2", answered())
+    course.drop("s3", b"{")
     assert "Scored 0: s1.\n" in course.linklab("grade", LAB1)
     course.drop("s2", b"")
     path = course.root / "source" / LAB1 / "lab.ipynb"
@@ -117,6 +118,10 @@ def test_a_blank_lab_is_named_and_a_held_one_is_not_sent_round_in_circles(course
     path.write_text(json.dumps(lab))
     course.linklab("grade", LAB1)
     assert "Put a copy that can be graded in" in course.linklab("accept", LAB1, "s2")
+    # One that was held from the start follows the change, so it can still be marked by hand.
+    for item in weights(LAB1):
+        set_mark(course, "s3", item, 2)
+    assert "s3 has 14 of 105." in course.linklab("accept", LAB1, "s3")
 
 
 def test_a_due_date_is_read_as_meant_or_refused(course):

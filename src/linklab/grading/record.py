@@ -17,7 +17,7 @@ class Record(msgspec.Struct, kw_only=True):
     content: str
     fingerprint: str
     #: Keyed by "notebook/grade_id": what the item was worth, a hash of the answer, and the known
-    #: mistakes that it made.
+    #: mistakes that it made. A submission that has been held from the start has no answers.
     worth: dict[str, float] = {}
     answers: dict[str, str] = {}
     mistakes: dict[str, list[str]] = {}

@@ -56,17 +56,18 @@ class Recorder:
             content=content,
             fingerprint=fingerprint,
         )
-        if student not in self._ledger.submissions:
+        old = read_record(folder)
+        record.accepted = bool(old and old.accepted and old.content == content)
+        if student not in self._ledger.submissions or (old and not old.answers):
             blanks = [Marked(rebuild([], master)) for master in masters]
             return self._write(student, None, blanks, record)
-        if old := read_record(folder):
+        if old:
             record = msgspec.structs.replace(
                 record,
                 worth=old.worth,
                 answers=old.answers,
                 mistakes=old.mistakes,
                 stale_overrides=old.stale_overrides,
-                accepted=old.accepted and old.content == content,
             )
         write_record(folder, record)
         return record
@@ -108,9 +109,11 @@ class Recorder:
                 key = cell_key(name, grade_id)
                 grade = entry.grades.get(key)
                 manual = grade.manual_score if grade else None
-                record.worth[key], record.answers[key] = self._ledger.points[key], hashes[grade_id]
-                if grade and manual is not None and _is_stale(key, hashes[grade_id], grade, old):
-                    record.stale_overrides.append(key)
+                record.worth[key] = self._ledger.points[key]
+                if record.status != "held":
+                    record.answers[key] = hashes[grade_id]
+                    if manual is not None and _is_stale(key, hashes[grade_id], grade, old):
+                        record.stale_overrides.append(key)
                 unmarked = score is None and manual is None
                 needs_person = unmarked or key in record.stale_overrides
                 grades[key] = {"auto_score": score, "needs_manual_grade": needs_person}
@@ -149,7 +152,8 @@ def _is_stale(key: str, answer: str, grade: Any, old: Record | None) -> bool:
     if old is None:
         return False
     unresolved = key in old.stale_overrides and grade.needs_manual_grade
-    return bool(unresolved or old.answers.get(key, answer) != answer)
+    was_blank_stand_in = not old.answers
+    return bool(unresolved or was_blank_stand_in or old.answers.get(key, answer) != answer)
 
 
 def _writable(note: str) -> str:
