@@ -98,3 +98,4 @@ def test_validate_never_passes_a_notebook_without_metadata(tmp_path):
     said = course.run("nbgrader", "validate", course.drop("ann", notebook)).stdout
     assert "Success" not in said
     assert "lost their nbgrader metadata" in " ".join(said.split())
+    assert "copy them into a fresh copy of the lab." in " ".join(said.split())

@@ -72,9 +72,9 @@ def test_the_result(graded, student):
 @contextlib.contextmanager
 def busy_core(core, processes):
     spin = "import os, sys\nwhile os.getppid() == int(sys.argv[1]): pass"
-    spinners = [
-        subprocess.Popen([sys.executable, "-c", spin, str(os.getpid())]) for _ in range(processes)
-    ]
+    command = [sys.executable, "-c", spin, str(os.getpid())]
+    # Linux may share a core out by session first, and only then by process.
+    spinners = [subprocess.Popen(command, start_new_session=True) for _ in range(processes)]
     try:
         for spinner in spinners:
             os.sched_setaffinity(spinner.pid, {core})
@@ -86,7 +86,6 @@ def busy_core(core, processes):
 
 
 def test_waiting_for_a_busy_core_is_not_charged():
-
     work = """start, cpu = time.monotonic(), time.process_time()
 while time.process_time() < cpu + 0.25: pass
 time.monotonic() - start > 0.5"""

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,9 +23,17 @@ def check(name: str, *parts: Part, title: str, reread: str = "") -> float:
     result = latest[name] = mark_item(item, sys._getframe(1).f_globals)
     # Validate repeats a failing cell's stderr, and nothing else that the cell shows.
     if "NBGRADER_VALIDATING" in os.environ and result.earned < result.points:
-        print(result.text(), file=sys.stderr, flush=True)
+        print(fit_for_validate(result.text()), file=sys.stderr, flush=True)
     publish_display_data(**result.output())
     return result.earned
+
+
+def fit_for_validate(text: str) -> str:
+    """`nbgrader validate` cuts off each line after 83 characters."""
+    return "\n".join(
+        textwrap.fill(line, 83, subsequent_indent="  ", break_on_hyphens=False)
+        for line in text.splitlines()
+    )
 
 
 def mark_item(item: Item, namespace: Mapping[str, Any]) -> Result:

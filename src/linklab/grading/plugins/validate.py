@@ -33,7 +33,10 @@ def expose_damage(notebook: NotebookNode, **_unused: Any) -> None:
     if has_score_card and not checks:
         faults.append("This lab has no checks left.")
     if faults:
-        message = " ".join([*faults, _REPAIR])
+        # Every nbgrader command loads this file, and most have no use for NumPy.
+        from linklab.exercises.kernel import fit_for_validate
+
+        message = fit_for_validate(" ".join([*faults, _REPAIR]))
         cell = v4.new_code_cell(f"import sys\nprint({message!r}, file=sys.stderr)")
         cell.metadata["nbgrader"] = {"grade": True, "grade_id": "damage", "points": 1}
         notebook.cells.append(cell)
