@@ -32,6 +32,7 @@ RECORD = VENV / "linklab.json"
 
 TO_STUDY = "."
 TO_TEST = ".[test,hub]"
+LIBRARY_TESTS = r"site-packages.*[/\\]tests[/\\]"
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 PYTEST = ["pytest", "-n", "auto", "--dist", "loadfile"]
 
@@ -67,11 +68,13 @@ def install(target: str) -> None:
     print("Installing linklab and its libraries. This takes a few minutes, once.", flush=True)
     # Wheels only: a learner's machine has no compiler, and an older wheel is better than none.
     pip = [PYTHON, "-m", "pip", "install", "--only-binary=:all:", "--constraint=constraints.txt"]
-    if subprocess.call([*pip, "--editable", target], cwd=ROOT):
+    if subprocess.call([*pip, "--no-compile", "--editable", target], cwd=ROOT):
         sys.exit(
             "The installation did not finish; pip's reason is above. This step needs the "
             "network. Run the same command again, and it will carry on."
         )
+    # pip would compile on one core, and the libraries' own tests too.
+    subprocess.call([PYTHON, "-m", "compileall", "-qq", "-j0", "-x", LIBRARY_TESTS, str(VENV)])
     RECORD.write_text(json.dumps({**record, TO_STUDY: digest, target: digest}))
 
 
