@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,8 +13,11 @@ from support.notebooks import SOURCE, read
 
 from linklab import explore
 
-COLUMNS = ("Explorer", "linklab", "`interact`", "Times faster", "Wait after a fast drag")
-MOVES = 30
+COLUMNS = (
+    *("Explorer", "Loaded", "`interact`", "Times faster"),
+    *("On screen", "`interact`", "Times faster", "Wait after a fast drag"),
+)
+MOVES = 24
 WARM_UP = 4
 
 INTERACT = """import ipywidgets, matplotlib.pyplot as plt
@@ -32,26 +36,27 @@ def redraw(**settings):
     print(readout)
 """
 
-# A move ends when the new picture has been decoded and the browser is ready to paint it.
-_SCRIPT = """async (cell, moves) => {
-    const pause = ms => new Promise(done => setTimeout(done, ms));
-    const press = key => cell.querySelector('.noUi-handle').dispatchEvent(
-        new KeyboardEvent('keydown', {key, bubbles: true}));
-    const nextPicture = () => new Promise(done => cell.addEventListener(
-        'load', event => event.target.decode().then(() => requestAnimationFrame(done)),
-        {capture: true, once: true}));
-    const handle = cell.querySelector('.noUi-handle');
-    const keys = ['ArrowLeft', 'ArrowRight'];
+# Chromium's Element Timing says when each new picture had loaded, and when it was on screen.
+_START_MOVING = """(panel, moves) => {
+    const mark = () => panel.querySelector('img')?.setAttribute('elementtiming', 'picture');
+    new MutationObserver(mark).observe(panel, {childList: true, subtree: true});
+    mark();
+    const nextPicture = () => new Promise(done => new PerformanceObserver((list, observer) => {
+        observer.disconnect();
+        done(list.getEntries()[0]);
+    }).observe({type: 'element'}));
+    const handle = panel.querySelector('.noUi-handle'), keys = ['ArrowLeft', 'ArrowRight'];
     if (handle.ariaValueNow === handle.ariaValueMin) keys.reverse();
-    const times = [];
-    for (let move = 0; move < moves; move++) {
-        const picture = nextPicture(), start = performance.now();
-        press(keys[move % 2]);
-        await picture;
-        times.push(performance.now() - start);
-        await pause(100 + move);
-    }
-    return times;
+    window.times = [];
+    (async () => {
+        for (let move = 0; move < moves; move++) {
+            const shown = nextPicture(), start = performance.now();
+            handle.dispatchEvent(new KeyboardEvent('keydown', {key: keys[move % 2]}));
+            const picture = await shown;
+            times.push([picture.loadTime - start, picture.renderTime - start]);
+            await new Promise(done => setTimeout(done, 60 + move));
+        }
+    })();
 }"""
 
 
@@ -65,11 +70,15 @@ def rows() -> Iterator[tuple[str, ...]]:
         with jupyterlab(folder) as address:
             for name in dir(explore):
                 ours, theirs, wait = _measure(browser, address(f"{name}.ipynb"))
-                times = (f"{ours:.0f} ms", f"{theirs:.0f} ms", f"{theirs / ours:.1f}")
+                times = [
+                    text
+                    for own, other in zip(ours, theirs, strict=True)
+                    for text in (f"{own:.0f} ms", f"{other:.0f} ms", f"{other / own:.1f}")
+                ]
                 yield f"`{name}`", *times, f"{wait:.0f} ms"
 
 
-def _measure(browser: Browser, address: str) -> tuple[float, float, float]:
+def _measure(browser: Browser, address: str) -> tuple[list[float], list[float], float]:
     page = new_page(browser)
     page.goto(address)
     run_all(page)
@@ -79,10 +88,15 @@ def _measure(browser: Browser, address: str) -> tuple[float, float, float]:
     return results
 
 
-def _median_move(panel: Locator) -> float:
+def _median_move(panel: Locator) -> list[float]:
     panel.locator("img").scroll_into_view_if_needed()
     panel.page.wait_for_timeout(1000)
-    return statistics.median(panel.evaluate(_SCRIPT, WARM_UP + MOVES)[WARM_UP:])
+    panel.evaluate(_START_MOVING, WARM_UP + MOVES)
+    for _ in range(15):
+        time.sleep(4)  # Waiting through Playwright would spend a core on relaying its events.
+        if len(times := panel.page.evaluate("times")) == WARM_UP + MOVES:
+            return [statistics.median(each) for each in zip(*times[WARM_UP:], strict=True)]
+    raise TimeoutError("a move of the slider brought no new picture")
 
 
 def _wait_after_drag(panel: Locator) -> float:
