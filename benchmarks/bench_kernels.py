@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -79,7 +80,7 @@ def _code(notebook: dict) -> list[str]:
 @contextlib.contextmanager
 def _kernel() -> Iterator[Run]:
     with tempfile.TemporaryDirectory() as folder:
-        manager, client = start_new_kernel(cwd=folder)
+        manager, client = start_new_kernel(cwd=folder, stderr=subprocess.DEVNULL)
         process = psutil.Process(manager.provisioner.pid)
 
         def run(cells: list[str]) -> tuple[float, float]:

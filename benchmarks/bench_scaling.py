@@ -21,7 +21,7 @@ def rows() -> Iterator[Row]:
         for measure, value, base, unit, base_is in (
             ("Time per submission, of 1,000", time, small_time, "ms", "of 100"),
             ("Peak memory, for 1,000", memory, small_memory, "MB", "for 100"),
-            ("300 unchanged submissions", again, start_up, "ms", "with none"),
+            ("300 unchanged submissions", again, start_up, "ms", "for `--help`"),
             ("One submission with an endless loop", looping, honest, "ms", "without"),
         ):
             compared = f"{base:,.0f} {unit} {base_is}"
@@ -48,9 +48,9 @@ def _memory_of_children() -> int:
 
 def _unchanged(module: str) -> tuple[float, float]:
     command = ("nbgrader", "autograde", module)
-    with class_of(300, module) as graded, class_of(0, module) as empty:
-        graded.run(*command)
-        pairs = [(seconds(graded, *command), seconds(empty, *command)) for _ in range(3)]
+    with class_of(300, module) as course:
+        course.run(*command)
+        pairs = [(seconds(course, *command), seconds(course, *command, "--help")) for _ in range(5)]
     again, start_up = map(statistics.median, zip(*pairs, strict=True))
     return 1000 * again, 1000 * start_up
 

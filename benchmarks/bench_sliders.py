@@ -15,7 +15,7 @@ from linklab import explore
 
 COLUMNS = (
     *("Explorer", "Loaded", "`interact`", "Times faster"),
-    *("On screen", "`interact`", "Times faster", "Wait after a fast drag"),
+    *("On screen", "`interact`", "Times faster", "Floor", "Wait after a fast drag"),
 )
 MOVES = 24
 WARM_UP = 4
@@ -34,6 +34,20 @@ def redraw(**settings):
         artist.set_animated(False)
     plt.show()
     print(readout)
+"""
+
+#: What Lab and the browser take when the kernel has next to nothing to draw or send.
+FLOOR = """import io, PIL.Image
+slider, square = ipywidgets.IntSlider(50), ipywidgets.Image()
+
+def recolour(_change=None):
+    file = io.BytesIO()
+    PIL.Image.new("L", (16, 16), slider.value).save(file, "PNG")
+    square.value = file.getvalue()
+
+slider.observe(recolour, "value")
+recolour()
+ipywidgets.VBox([slider, square]).add_class("floor")
 """
 
 # Chromium's Element Timing says when each new picture had loaded, and when it was on screen.
@@ -64,26 +78,28 @@ def rows() -> Iterator[tuple[str, ...]]:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         for name in dir(explore):
             notebook = read(next(SOURCE.glob("*/lab.ipynb")))
-            sources = [f"from linklab import explore\nexplore.{name}()", INTERACT.format(name=name)]
+            shown = f"from linklab import explore\nexplore.{name}()"
+            sources = [shown, INTERACT.format(name=name), FLOOR]
             notebook.cells = [nbformat.v4.new_code_cell(source) for source in sources]
             nbformat.write(notebook, Path(folder, f"{name}.ipynb"))
         with jupyterlab(folder) as address:
             for name in dir(explore):
-                ours, theirs, wait = _measure(browser, address(f"{name}.ipynb"))
+                ours, theirs, floor, wait = _measure(browser, address(f"{name}.ipynb"))
                 times = [
                     text
                     for own, other in zip(ours, theirs, strict=True)
                     for text in (f"{own:.0f} ms", f"{other:.0f} ms", f"{other / own:.1f}")
                 ]
-                yield f"`{name}`", *times, f"{wait:.0f} ms"
+                yield f"`{name}`", *times, f"{floor:.0f} ms", f"{wait:.0f} ms"
 
 
-def _measure(browser: Browser, address: str) -> tuple[list[float], list[float], float]:
+def _measure(browser: Browser, address: str) -> tuple[list[float], list[float], float, float]:
     page = new_page(browser)
     page.goto(address)
     run_all(page)
     ours, theirs = page.locator(".linklab-explorer"), page.locator(".widget-interact")
-    results = _median_move(ours), _median_move(theirs), _wait_after_drag(ours)
+    floor = _median_move(page.locator(".floor"))[1]
+    results = _median_move(ours), _median_move(theirs), floor, _wait_after_drag(ours)
     page.context.close()
     return results
 

@@ -13,7 +13,7 @@ import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-BENCHMARKS = ("grading", "scaling", "otter", "sliders", "kernels")
+BENCHMARKS = ("grading", "scaling", "otter", "commands", "sliders", "kernels")
 
 
 def main(names: list[str]) -> None:
