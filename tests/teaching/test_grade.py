@@ -124,6 +124,24 @@ def test_a_blank_lab_is_named_and_a_held_one_is_not_sent_round_in_circles(course
     assert "s3 has 14 of 105." in course.linklab("accept", LAB1, "s3")
 
 
+def test_a_key_that_fails_the_whole_class_is_pointed_out(course):
+    path = course.root / "source" / LAB1 / "lab.ipynb"
+    right = path.read_text()
+    # The visible scores lie between -1.7 and 2.4, so only a hidden one shows the fault.
+    path.write_text(right.replace("1 / (1 + _np.exp(-z))", "1 / (1 + _np.exp(-max(z, -2)))", 1))
+    for number in range(9):
+        course.drop(f"s{number}", answered(leave=["odds_ratio"] if number else []))
+    assert "Nobody has" not in course.linklab("grade", LAB1)
+
+    course.drop("s9", answered())
+    warning = "Nobody has full points for probability. Look for a wrong key"
+    assert warning in course.linklab("grade", LAB1).partition("These need you:")[2]
+    assert warning in (course.root / "reports" / LAB1 / "report.html").read_text()
+
+    path.write_text(right)
+    assert "No submission needs you." in course.linklab("grade", LAB1)
+
+
 def test_a_due_date_is_read_as_meant_or_refused(course):
     def stored():
         with course.gradebook() as gradebook:

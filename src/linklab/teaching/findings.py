@@ -12,6 +12,8 @@ from linklab.grading.ledger import cell_key
 from linklab.grading.sheet import Row, Sheet, item_name
 
 BANDS = 10
+#: In a smaller class, an item that nobody got right says little about its check.
+_TELLING_CLASS = 10
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def item_findings(sheet: Sheet, marked: Sequence[Row], source: Path) -> list[Ite
         for row in marked:
             for mistake in row.mistakes.get(name, []):
                 made[mistake].append(row.student)
-        short = [row for row in marked if round(row.points[name] - points, 6) < 0]
+        short = [row for row in marked if _falls_short(row, name, points)]
         none = sum(row.points[name] <= 0 for row in short)
         heading = headings.get(name, {})
         findings.append(
@@ -71,6 +73,18 @@ def item_findings(sheet: Sheet, marked: Sequence[Row], source: Path) -> list[Ite
     return findings
 
 
+def unpassed_items(sheet: Sheet) -> list[str]:
+    """Items on which nobody has full points, as when a key is wrong on a hidden input."""
+    marked = [row for row in sheet.rows if row.score is not None]
+    if len(marked) < _TELLING_CLASS:
+        return []
+    return [
+        name
+        for name, points in sheet.items.items()
+        if all(_falls_short(row, name, points) for row in marked)
+    ]
+
+
 def histogram(scores: Sequence[float], max_score: float) -> list[int]:
     """How many scores fall in each tenth of the range. The last takes full marks and above."""
     counts = [0] * BANDS
@@ -78,6 +92,10 @@ def histogram(scores: Sequence[float], max_score: float) -> list[int]:
         band = int(round(BANDS * score / max_score, 6)) if max_score else 0
         counts[min(band, BANDS - 1)] += 1
     return counts
+
+
+def _falls_short(row: Row, item: str, points: float) -> bool:
+    return round(row.points[item] - points, 6) < 0
 
 
 def _headings(source: Path) -> dict[str, dict[str, str]]:

@@ -16,6 +16,7 @@ from linklab.grading.sheet import Sheet, read_sheet
 from linklab.grading.spreadsheet import write_marks
 from linklab.teaching.course import Course
 from linklab.teaching.exports import write_canvas, write_moodle
+from linklab.teaching.findings import unpassed_items
 from linklab.teaching.report import write_report
 
 
@@ -44,6 +45,11 @@ def grade(course: Course, folders: Folders) -> Graded:
                 register(gradebook, coursedir, assignment, load_masters(coursedir, assignment))
             sheet = read_sheet(gradebook, folders)
         warnings = list(refused or [])
+        if unpassed := unpassed_items(sheet):
+            warnings.append(
+                f"Nobody has full points for {', '.join(unpassed)}. Look for a wrong key or "
+                "hidden input before you release the marks."
+            )
         write_marks(target / "marks.csv", [sheet])
         write_canvas(target / "canvas.csv", sheet)
         if left_out := write_moodle(target / "moodle.csv", sheet):
