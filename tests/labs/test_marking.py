@@ -2,6 +2,7 @@
 
 import itertools
 
+import pytest
 from support.answers import MISTAKES, RIGHT
 
 from linklab.exercises import Function, seal
@@ -28,6 +29,22 @@ def test_a_mistake_costs_its_own_part_and_is_named(loaded, part):
         assert mark.name in [getattr(owner, "label", part.name) for owner in owners]
         assert phrase in mark.mistake, source
         assert result.earned == result.points - owners[0].points
+
+
+@pytest.mark.parametrize("total", ["np.mean", "np.sum"])
+@pytest.mark.parametrize("start", ["[0, 0]", "[1, 1]", "np.polyfit(x, y, 1)[::-1]"])
+def test_a_search_that_stalls_is_caught_before_it_is_handed_in(functions, total, start):
+    """Where BFGS stops on a loss with corners varies with the processor. A mark must not."""
+    loaded, _ = functions["fit_quantile"]
+    source = (
+        "from scipy.optimize import minimize\n"
+        "def fit_quantile(y, x, tau):\n"
+        f"    loss = lambda b: {total}((miss := y - b[0] - b[1] * x) * (tau - (miss < 0)))\n"
+        f"    return minimize(loss, {start}).x"
+    )
+    (mark,) = lost(loaded.mark(source))
+    assert "method='Nelder-Mead'" in mark.message
+    assert not lost(loaded.mark(source.replace(").x", ", method='Nelder-Mead').x")))
 
 
 def test_a_part_left_blank_costs_only_itself(loaded, part):

@@ -483,7 +483,6 @@ _answers(
         "rows = np.c_[np.ones(n), x, np.eye(n), -np.eye(n)]\n"
         "bounds = [(None, None)] * 2 + [(0, None)] * 2 * n\n"
         "list(optimize.linprog(costs, A_eq=rows, b_eq=y, bounds=bounds).x[:2])",
-        _MINIMISE("[0, 0]"),
         _MINIMISE("[0, 0], method='Nelder-Mead'"),
         _MINIMISE("np.polyfit(x, y, 1)[::-1], method='Nelder-Mead'"),
     ],
