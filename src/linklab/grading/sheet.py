@@ -43,7 +43,7 @@ class Row:
 class Sheet:
     assignment: str
     due: datetime | None
-    #: What each item is worth, in the lab's order.
+    #: What each item is worth, in the order that the gradebook learnt of them.
     items: dict[str, float]
     rows: list[Row]
 
